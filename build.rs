@@ -1,0 +1,29 @@
+//! Under the `_header` feature, generates the C header that the tests compare with the committed one.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(feature = "_header")]
+    generate_header();
+}
+
+#[cfg(feature = "_header")]
+fn generate_header() {
+    println!("cargo::rerun-if-changed=src/ffi");
+    let mut config = cbindgen::Config::from_file("src/ffi/cbindgen.toml").expect("a valid config");
+    config.after_includes = Some(format!(
+        "\n#define NEXTEV_VERSION_MAJOR {}\n#define NEXTEV_VERSION_MINOR {}\n\
+         #define NEXTEV_VERSION_PATCH {}\n#define NEXTEV_VERSION \"{}\"\n{}",
+        env!("CARGO_PKG_VERSION_MAJOR"),
+        env!("CARGO_PKG_VERSION_MINOR"),
+        env!("CARGO_PKG_VERSION_PATCH"),
+        env!("CARGO_PKG_VERSION"),
+        config.after_includes.unwrap_or_default(),
+    ));
+    let out = std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src("src/ffi/mod.rs")
+        .generate()
+        .expect("cbindgen can read src/ffi")
+        .write_to_file(std::path::Path::new(&out).join("nextev.h"));
+}

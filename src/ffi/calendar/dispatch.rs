@@ -1,0 +1,115 @@
+//! The only place that calls foreign code.
+//!
+//! A callback re-enters the calendar, so no reference to it may live across one. `Handle` makes
+//! the borrow checker see to that: borrowing the calendar and calling out both need `&mut Handle`.
+//! Invariant: a `Handle` points to a live calendar, which `free` refuses while `in_callback`.
+
+use super::*;
+use crate::Action;
+use std::ptr::NonNull;
+
+pub(super) struct Handle(NonNull<nextev_calendar>);
+
+/// Runs `body`, through which a C++ exception may pass.
+///
+/// # Safety
+/// `calendar` is NULL or live, and no other thread is using it.
+#[inline(always)]
+pub(super) unsafe fn enter(
+    calendar: *mut nextev_calendar,
+    body: impl FnOnce(&mut Handle) -> Result,
+) -> nextev_status {
+    let guard = AbortOnPanic;
+    let status = with(NonNull::new(calendar), |it| body(&mut Handle(it)));
+    std::mem::forget(guard);
+    status
+}
+
+/// A Rust panic is a bug here, and must not unwind into C. Its message has been printed by now.
+struct AbortOnPanic;
+
+impl Drop for AbortOnPanic {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            std::process::abort();
+        }
+    }
+}
+
+/// Restores `in_callback`, however the callback ends.
+struct Callout<'a>(&'a mut Handle, bool);
+
+impl Drop for Callout<'_> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.0.get().in_callback = self.1;
+    }
+}
+
+impl Handle {
+    #[inline(always)]
+    pub fn get(&mut self) -> &mut nextev_calendar {
+        // SAFETY: it is live, and any other `Handle` on it is calling out and so holds no borrow.
+        unsafe { self.0.as_mut() }
+    }
+
+    #[inline(always)]
+    fn call_out<R>(&mut self, call: impl FnOnce(*mut nextev_calendar) -> R) -> R {
+        let calendar = self.0.as_ptr();
+        let nested = std::mem::replace(&mut self.get().in_callback, true);
+        let _callout = Callout(self, nested);
+        call(calendar)
+    }
+
+    #[inline(always)]
+    pub fn call(&mut self, callback: nextev_callback, data: *mut c_void) {
+        if let Some(callback) = callback {
+            // SAFETY: the user gave this function for this data.
+            self.call_out(|calendar| unsafe { callback(calendar, data) });
+        }
+    }
+
+    /// The visitor's answer, or `None` if the event is no longer pending.
+    pub fn ask(
+        &mut self,
+        visitor: nextev_visitor,
+        token: Token,
+        context: *mut c_void,
+    ) -> Option<bool> {
+        let (visitor, event) = (visitor?, self.get().get(token)?);
+        // SAFETY: the user gave this function for this context, and `event` outlives the call.
+        Some(self.call_out(|calendar| unsafe { visitor(calendar, &event, context) }))
+    }
+
+    #[inline(always)]
+    pub fn trace(&mut self, action: Action, event: Event<Callbacks>) {
+        let calendar = self.get();
+        if calendar.trace.is_some() {
+            let event = export(calendar.clock, event);
+            self.call_hook(action, &event);
+        }
+    }
+
+    #[inline(always)]
+    pub fn trace_pending(&mut self, action: Action, token: Token) {
+        #[cold]
+        #[inline(never)]
+        fn trace(mut handle: Handle, action: Action, token: Token) {
+            let event = handle.get().get(token).expect("a pending event");
+            handle.call_hook(action, &event);
+        }
+        if self.get().trace.is_some() {
+            trace(Handle(self.0), action, token);
+        }
+    }
+
+    #[cold]
+    #[inline(always)]
+    fn call_hook(&mut self, action: Action, event: &nextev_event) {
+        let context = self.get().trace_context;
+        if let Some(hook) = self.get().trace {
+            // SAFETY: the user gave this function for this context, and `event` outlives the call.
+            self.call_out(|it| unsafe { hook(it, action as nextev_action, event, context) });
+        }
+    }
+}

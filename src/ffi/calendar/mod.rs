@@ -1,0 +1,312 @@
+//! The calendar's C API: the handle, its settings and what it can be asked.
+
+mod dispatch;
+
+mod post;
+
+mod run;
+
+mod visit;
+
+#[cfg(feature = "_internals")]
+pub mod exports {
+    pub use super::{post::*, run::*, visit::*, *};
+}
+
+use super::*;
+use crate::{Calendar, Event, Token};
+use std::borrow::Borrow;
+use std::ffi::c_void;
+use std::num::NonZeroU64;
+
+/// A clock, starting at 0, and its pending events. They run by time, then HIGHER priority, then
+/// posting order. An event stops being pending, and the clock moves, before its callback is called.
+/// Memory is O(peak pending events).
+pub struct nextev_calendar {
+    pub(super) inner: Calendar<Callbacks>,
+    pub(super) clock: Clock,
+    in_callback: bool,
+    user_data: *mut c_void,
+    trace: nextev_trace_hook,
+    trace_context: *mut c_void,
+}
+
+/// Names a pending event. Never 0, and never names a later event of its calendar. On another
+/// calendar it may name an unrelated one.
+pub type nextev_token = u64;
+
+/// What an event does when it runs or is cancelled. May be NULL.
+pub type nextev_callback =
+    Option<unsafe extern "C-unwind" fn(calendar: *mut nextev_calendar, data: *mut c_void)>;
+
+/// Is shown an event, which is valid during the call, and answers a question about it.
+pub type nextev_visitor = Option<
+    unsafe extern "C-unwind" fn(
+        calendar: *mut nextev_calendar,
+        event: *const nextev_event,
+        context: *mut c_void,
+    ) -> bool,
+>;
+
+/// Is told what has just been done to an event, before any callback of that event is called.
+pub type nextev_trace_hook = Option<
+    unsafe extern "C-unwind" fn(
+        calendar: *mut nextev_calendar,
+        action: nextev_action,
+        event: *const nextev_event,
+        context: *mut c_void,
+    ),
+>;
+
+/// A copy of an event.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct nextev_event {
+    /// As nextev_calendar_now would give it.
+    pub time: i64,
+    /// As nextev_calendar_now_f64 would give it.
+    pub time_f64: f64,
+    pub priority: i64,
+    pub token: nextev_token,
+    pub process: nextev_callback,
+    pub cancel: nextev_callback,
+    pub data: *mut c_void,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Callbacks {
+    process: nextev_callback,
+    cancel: nextev_callback,
+    data: *mut c_void,
+}
+
+#[inline(always)]
+fn export(clock: Clock, event: Event<impl Borrow<Callbacks>>) -> nextev_event {
+    let Callbacks { process, cancel, data } = *event.payload.borrow();
+    nextev_event {
+        time: ticks(clock, event.time),
+        time_f64: clock.span(0, event.time),
+        priority: event.priority,
+        token: event.token.0.get(),
+        process,
+        cancel,
+        data,
+    }
+}
+
+#[inline(always)]
+fn ticks(clock: Clock, key: i64) -> i64 {
+    if clock == Clock::Ticks { key } else { NO_TIME }
+}
+
+/// 0 becomes another token that is never issued.
+#[inline(always)]
+fn import(token: nextev_token) -> Token {
+    Token(NonZeroU64::new(token).unwrap_or(NonZeroU64::MIN))
+}
+
+impl nextev_calendar {
+    #[inline(always)]
+    fn idle(&mut self) -> Result<&mut Self> {
+        if self.in_callback { Err(BUSY) } else { Ok(self) }
+    }
+
+    fn get(&self, token: Token) -> Option<nextev_event> {
+        self.inner.get(token).map(|event| export(self.clock, event))
+    }
+
+    /// For this repository's tests.
+    #[cfg(feature = "_internals")]
+    pub fn probe(&mut self) -> &mut Calendar<impl Sized + use<>> {
+        &mut self.inner
+    }
+}
+
+/// An empty calendar. NULL for an unknown clock, or if memory runs out.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calendar {
+    let parts = clock_from(clock).zip(Calendar::new().ok());
+    new_handle(parts.map(|(clock, inner)| nextev_calendar {
+        inner,
+        clock,
+        in_callback: false,
+        user_data: std::ptr::null_mut(),
+        trace: None,
+        trace_context: std::ptr::null_mut(),
+    }))
+}
+
+/// Frees the calendar and calls no callback. Errors: BUSY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_calendar_free(calendar: *mut nextev_calendar) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle, which is not used again.
+    unsafe {
+        if calendar.as_ref().is_some_and(|it| it.in_callback) {
+            return BUSY.0;
+        }
+        free_handle(calendar)
+    }
+}
+
+/// Starts the next replication: removes every event, calling no callback, and zeroes the clock, the
+/// statistics and the fingerprint. Memory and settings stay, and old tokens name nothing.
+/// A list that follows keeps its entities; their waits and its statistics start again at time 0.
+/// Errors: BUSY. O(peak pending events).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_reset(calendar: Option<&mut nextev_calendar>) -> nextev_status {
+    with(calendar, |calendar| {
+        calendar.idle()?.inner.reset();
+        Ok(())
+    })
+}
+
+/// Makes room for `additional` more events, so that the large tables need not grow.
+/// Errors: FULL, OUT_OF_MEMORY. O(n + additional).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_reserve(
+    calendar: Option<&mut nextev_calendar>,
+    additional: usize,
+) -> nextev_status {
+    with(calendar, |calendar| Ok(calendar.inner.reserve(additional)?))
+}
+
+/// Gives back the memory that the pending events do not need. Tokens stay valid.
+/// Errors: OUT_OF_MEMORY, as it copies what is pending. O(n log n + peak pending events).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_shrink_to_fit(
+    calendar: Option<&mut nextev_calendar>,
+) -> nextev_status {
+    with(calendar, |calendar| Ok(calendar.inner.shrink_to_fit()?))
+}
+
+/// Stores a pointer, so that callbacks can reach their model.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_set_user_data(
+    calendar: Option<&mut nextev_calendar>,
+    data: *mut c_void,
+) -> nextev_status {
+    with(calendar, |calendar| {
+        calendar.user_data = data;
+        Ok(())
+    })
+}
+
+/// The pointer stored, at first NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_user_data(calendar: Option<&nextev_calendar>) -> *mut c_void {
+    calendar.map_or(std::ptr::null_mut(), |calendar| calendar.user_data)
+}
+
+/// The present time; NEXTEV_NO_TIME on an f64 clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_now(calendar: Option<&nextev_calendar>) -> i64 {
+    calendar.map_or(NO_TIME, |it| ticks(it.clock, it.inner.now()))
+}
+
+/// The present time, on either clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_now_f64(calendar: Option<&nextev_calendar>) -> f64 {
+    calendar.map_or(f64::NAN, |it| it.clock.span(0, it.inner.now()))
+}
+
+/// The number of pending events.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_len(calendar: Option<&nextev_calendar>) -> usize {
+    calendar.map_or(0, |calendar| calendar.inner.len())
+}
+
+/// Whether no event is pending.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_is_empty(calendar: Option<&nextev_calendar>) -> bool {
+    calendar.is_none_or(|calendar| calendar.inner.is_empty())
+}
+
+/// Whether the event has neither been taken nor cancelled.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_is_pending(
+    calendar: Option<&nextev_calendar>,
+    token: nextev_token,
+) -> bool {
+    calendar.is_some_and(|calendar| calendar.inner.is_pending(import(token)))
+}
+
+/// Reads a pending event. Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_get(
+    calendar: Option<&nextev_calendar>,
+    token: nextev_token,
+    event: Out<nextev_event>,
+) -> nextev_status {
+    with(calendar, |calendar| {
+        put(event, calendar.get(import(token)).ok_or(NOT_FOUND)?);
+        Ok(())
+    })
+}
+
+/// Reads the next event. An earlier one may still be posted. Errors: EMPTY. Amortised.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_peek(
+    calendar: Option<&mut nextev_calendar>,
+    event: Out<nextev_event>,
+) -> nextev_status {
+    with(calendar, |calendar| {
+        put(event, export(calendar.clock, calendar.inner.peek().ok_or(EMPTY)?));
+        Ok(())
+    })
+}
+
+/// The number of events taken (run or popped) so far at the present time.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_concurrent_events(calendar: Option<&nextev_calendar>) -> u64 {
+    calendar.map_or(0, |calendar| calendar.inner.concurrent_events())
+}
+
+/// Reads the number of distinct times at which events were taken, of all events taken, and of the
+/// most taken at one time. The present time counts.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_same_time_stats(
+    calendar: Option<&nextev_calendar>,
+    instants: Out<u64>,
+    events: Out<u64>,
+    most: Out<u64>,
+) -> nextev_status {
+    with(calendar, |calendar| {
+        let stats = calendar.inner.same_time_stats();
+        put(instants, stats.instants);
+        put(events, stats.events);
+        put(most, stats.most);
+        Ok(())
+    })
+}
+
+/// Switches the fingerprint on, starting it from 0, or off.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_set_fingerprint(
+    calendar: Option<&mut nextev_calendar>,
+    on: bool,
+) -> nextev_status {
+    with(calendar, |calendar| {
+        calendar.inner.set_fingerprint(on);
+        Ok(())
+    })
+}
+
+/// A hash of the times and priorities of the events taken, in order; 0 while switched off. It is
+/// the same on every CPU and in every release, so it tells whether two runs agree.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_fingerprint(calendar: Option<&nextev_calendar>) -> u64 {
+    calendar.map_or(0, |calendar| calendar.inner.fingerprint())
+}
+
+/// Sets the trace hook, or with NULL removes it. The hook is told of its own posts and the like too.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_set_trace(
+    calendar: Option<&mut nextev_calendar>,
+    hook: nextev_trace_hook,
+    context: *mut c_void,
+) -> nextev_status {
+    with(calendar, |calendar| {
+        (calendar.trace, calendar.trace_context) = (hook, context);
+        Ok(())
+    })
+}

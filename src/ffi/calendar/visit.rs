@@ -1,0 +1,64 @@
+//! Going through the pending events.
+//!
+//! Callbacks may change the calendar on the way, so each walk is over a copy of the tokens.
+
+use super::dispatch::{Handle, enter};
+use super::post::cancel;
+use super::*;
+
+fn cancel_where(handle: &mut Handle, matches: impl Fn(&mut Handle, Token) -> bool) -> Result {
+    for token in handle.get().inner.tokens()? {
+        if matches(handle, token) && handle.get().inner.is_pending(token) {
+            cancel(handle, token)?;
+        }
+    }
+    Ok(())
+}
+
+/// Shows `visitor` the pending events in running order, until it returns false. Should it change
+/// the calendar, it sees those pending on entry that still are, in their order then.
+/// Errors: INVALID_ARGUMENT for a NULL visitor, OUT_OF_MEMORY. O(n), and O(log n) an event shown.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn nextev_calendar_visit(
+    calendar: *mut nextev_calendar,
+    visitor: nextev_visitor,
+    context: *mut c_void,
+) -> nextev_status {
+    let visit = |handle: &mut Handle| {
+        visitor.ok_or(INVALID_ARGUMENT)?;
+        for token in handle.get().inner.tokens()? {
+            if handle.ask(visitor, token, context) == Some(false) {
+                break;
+            }
+        }
+        Ok(())
+    };
+    // SAFETY: the header allows only NULL or a live handle.
+    unsafe { enter(calendar, visit) }
+}
+
+/// As if cancel were called on each token pending on entry, in their order then: what the callbacks
+/// post stays, and after an exception so does the rest. Errors: OUT_OF_MEMORY. O(n log n).
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn nextev_calendar_cancel_all(
+    calendar: *mut nextev_calendar,
+) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle.
+    unsafe { enter(calendar, |it| cancel_where(it, |_, _| true)) }
+}
+
+/// As cancel_all, for the events that `matches` returns true for, asking just before each.
+/// Errors: INVALID_ARGUMENT if `matches` is NULL, OUT_OF_MEMORY. O(n log n).
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn nextev_calendar_cancel_if(
+    calendar: *mut nextev_calendar,
+    matches: nextev_visitor,
+    context: *mut c_void,
+) -> nextev_status {
+    let cancel_if = |handle: &mut Handle| {
+        matches.ok_or(INVALID_ARGUMENT)?;
+        cancel_where(handle, |it, token| it.ask(matches, token, context) == Some(true))
+    };
+    // SAFETY: the header allows only NULL or a live handle.
+    unsafe { enter(calendar, cancel_if) }
+}

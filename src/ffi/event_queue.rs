@@ -1,0 +1,186 @@
+//! The event queue's C API.
+
+use super::*;
+use crate::EventQueue;
+use std::ffi::c_void;
+
+/// An array heap of timed events, whose every operation has a worst-case bound (growth aside).
+/// Equal times leave in insertion order. A time before the last one popped is refused; until the
+/// first pop any time, negative too, is accepted. A peek restricts nothing.
+pub struct nextev_event_queue {
+    inner: EventQueue<*mut c_void>,
+    clock: Clock,
+}
+
+#[inline(always)]
+fn insert<C: Time>(
+    queue: Option<&mut nextev_event_queue>,
+    time: C,
+    event: *mut c_void,
+) -> nextev_status {
+    with(queue, |queue| Ok(queue.inner.insert(key(queue.clock, time)?, event)?))
+}
+
+#[inline(always)]
+fn peek<C: Time>(
+    queue: Option<&nextev_event_queue>,
+    time: Out<C>,
+    event: Out<*mut c_void>,
+) -> nextev_status {
+    with(queue, |queue| {
+        expect_clock::<C>(queue.clock)?;
+        let (key, &next) = queue.inner.peek().ok_or(EMPTY)?;
+        put(time, C::from_key(key));
+        put(event, next);
+        Ok(())
+    })
+}
+
+#[inline(always)]
+fn pop<C: Time>(
+    queue: Option<&mut nextev_event_queue>,
+    time: Out<C>,
+    event: Out<*mut c_void>,
+) -> nextev_status {
+    with(queue, |queue| {
+        expect_clock::<C>(queue.clock)?;
+        let (key, next) = queue.inner.pop().ok_or(EMPTY)?;
+        put(time, C::from_key(key));
+        put(event, next);
+        Ok(())
+    })
+}
+
+fn last_time<C: Time>(queue: Option<&nextev_event_queue>, time: Out<C>) -> nextev_status {
+    with(queue, |queue| {
+        expect_clock::<C>(queue.clock)?;
+        put(time, C::from_key(queue.inner.last_time().ok_or(EMPTY)?));
+        Ok(())
+    })
+}
+
+/// An empty queue. NULL for an unknown clock, or if memory runs out.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_new(clock: nextev_clock) -> *mut nextev_event_queue {
+    new_handle(
+        clock_from(clock).map(|clock| nextev_event_queue { inner: EventQueue::new(), clock }),
+    )
+}
+
+/// Frees the queue, whatever it holds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_event_queue_free(queue: *mut nextev_event_queue) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle, which is not used again.
+    unsafe { free_handle(queue) }
+}
+
+/// Adds an event. Errors: TIME_IN_PAST, OUT_OF_MEMORY. O(log n).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_insert(
+    queue: Option<&mut nextev_event_queue>,
+    time: i64,
+    event: *mut c_void,
+) -> nextev_status {
+    insert(queue, time, event)
+}
+
+/// As nextev_event_queue_insert, on an f64 clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_insert_f64(
+    queue: Option<&mut nextev_event_queue>,
+    time: f64,
+    event: *mut c_void,
+) -> nextev_status {
+    insert(queue, time, event)
+}
+
+/// Reads the next event. Errors: EMPTY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_peek(
+    queue: Option<&nextev_event_queue>,
+    time: Out<i64>,
+    event: Out<*mut c_void>,
+) -> nextev_status {
+    peek(queue, time, event)
+}
+
+/// As nextev_event_queue_peek, on an f64 clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_peek_f64(
+    queue: Option<&nextev_event_queue>,
+    time: Out<f64>,
+    event: Out<*mut c_void>,
+) -> nextev_status {
+    peek(queue, time, event)
+}
+
+/// Removes the next event. Errors: EMPTY. O(log n).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_pop(
+    queue: Option<&mut nextev_event_queue>,
+    time: Out<i64>,
+    event: Out<*mut c_void>,
+) -> nextev_status {
+    pop(queue, time, event)
+}
+
+/// As nextev_event_queue_pop, on an f64 clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_pop_f64(
+    queue: Option<&mut nextev_event_queue>,
+    time: Out<f64>,
+    event: Out<*mut c_void>,
+) -> nextev_status {
+    pop(queue, time, event)
+}
+
+/// Reads the time last popped, the earliest that insert accepts. Errors: EMPTY before any pop.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_last_time(
+    queue: Option<&nextev_event_queue>,
+    time: Out<i64>,
+) -> nextev_status {
+    last_time(queue, time)
+}
+
+/// As nextev_event_queue_last_time, on an f64 clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_last_time_f64(
+    queue: Option<&nextev_event_queue>,
+    time: Out<f64>,
+) -> nextev_status {
+    last_time(queue, time)
+}
+
+/// The number of events.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_len(queue: Option<&nextev_event_queue>) -> usize {
+    queue.map_or(0, |queue| queue.inner.len())
+}
+
+/// Whether there are no events.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_is_empty(queue: Option<&nextev_event_queue>) -> bool {
+    queue.is_none_or(|queue| queue.inner.is_empty())
+}
+
+/// Removes every event and forgets the time last popped. Keeps the memory.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_clear(
+    queue: Option<&mut nextev_event_queue>,
+) -> nextev_status {
+    with(queue, |queue| {
+        queue.inner.clear();
+        Ok(())
+    })
+}
+
+/// Makes room for `additional` more events, so that inserting them allocates nothing.
+/// Errors: OUT_OF_MEMORY. O(n).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_event_queue_reserve(
+    queue: Option<&mut nextev_event_queue>,
+    additional: usize,
+) -> nextev_status {
+    with(queue, |queue| Ok(queue.inner.reserve(additional)?))
+}

@@ -1,0 +1,329 @@
+//! The queue list's C API.
+
+use super::calendar::nextev_calendar;
+use super::*;
+use crate::{Discipline, QueueList};
+use std::ffi::c_void;
+
+/// A waiting line with statistics, always in order of HIGHER priority first, then the discipline.
+/// The exception is RANDOM, which inserts at a uniform position whatever the priority. An entity
+/// is in a list at most once. Priorities may be infinite; NaN gives NEXTEV_INVALID_ARGUMENT.
+///
+/// Insertions and removals are O(1) while a FIFO or LIFO list has at most eight priorities and is
+/// not asked for a position. Otherwise they, and positions, are expected, amortised O(log n).
+pub struct nextev_queue_list {
+    pub(super) inner: QueueList<*mut c_void>,
+}
+
+/// Hands what `find` comes up with to the caller, or else gives `missing`.
+#[inline(always)]
+fn answer<H, T>(
+    list: Option<H>,
+    out: Out<T>,
+    missing: Status,
+    find: impl FnOnce(H) -> Option<T>,
+) -> nextev_status {
+    with(list, |list| {
+        put(out, find(list).ok_or(missing)?);
+        Ok(())
+    })
+}
+
+/// An empty list with no limit. NULL for an unknown constant, or if memory runs out.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_new(
+    discipline: nextev_discipline,
+    clock: nextev_clock,
+) -> *mut nextev_queue_list {
+    let disciplines = [Discipline::Fifo, Discipline::Lifo, Discipline::Random];
+    let known = disciplines.get(discipline as usize).zip(clock_from(clock));
+    new_handle(known.map(|(&discipline, clock)| {
+        let mut inner = QueueList::new(discipline);
+        inner.clock = clock;
+        nextev_queue_list { inner }
+    }))
+}
+
+/// Frees the list, whatever it holds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_queue_list_free(list: *mut nextev_queue_list) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle, which is not used again.
+    unsafe { free_handle(list) }
+}
+
+/// Moves the list's own clock, which starts at 0.
+/// Errors: INVALID_ARGUMENT while it follows a calendar, TIME_IN_PAST.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_set_time(
+    list: Option<&mut nextev_queue_list>,
+    time: i64,
+) -> nextev_status {
+    with(list, |list| Ok(list.inner.set_time(key(list.inner.clock, time)?)?))
+}
+
+/// As nextev_queue_list_set_time, on an f64 clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_set_time_f64(
+    list: Option<&mut nextev_queue_list>,
+    time: f64,
+) -> nextev_status {
+    with(list, |list| Ok(list.inner.set_time(key(list.inner.clock, time)?)?))
+}
+
+/// Makes an empty list take its time from a calendar. It adopts that time, even an earlier one,
+/// and resets its statistics. A NULL calendar detaches any list, which keeps both.
+/// A calendar and its followers are used by one thread at a time, but may be freed in any order,
+/// from any thread; a freed calendar's time stands still until the list detaches.
+/// Errors: WRONG_CLOCK if the clocks differ in kind, INVALID_ARGUMENT if the list is not empty.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_follow(
+    list: Option<&mut nextev_queue_list>,
+    calendar: Option<&mut nextev_calendar>,
+) -> nextev_status {
+    with(list, |list| match calendar {
+        Some(calendar) if calendar.clock != list.inner.clock => Err(WRONG_CLOCK),
+        Some(calendar) => Ok(list.inner.follow(&calendar.inner)?),
+        None => {
+            list.inner.detach();
+            Ok(())
+        }
+    })
+}
+
+/// Limits the length; 0 is no limit. Lowering it evicts nobody.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_set_capacity(
+    list: Option<&mut nextev_queue_list>,
+    capacity: usize,
+) -> nextev_status {
+    with(list, |list| {
+        list.inner.set_capacity(capacity);
+        Ok(())
+    })
+}
+
+/// Seeds a RANDOM list. The default is 0, and a seed's sequence is the same in every release.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_set_seed(
+    list: Option<&mut nextev_queue_list>,
+    seed: u64,
+) -> nextev_status {
+    with(list, |list| {
+        list.inner.set_seed(seed);
+        Ok(())
+    })
+}
+
+/// Adds an arrival. Errors: DUPLICATE, FULL (counted as a refusal), OUT_OF_MEMORY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_insert(
+    list: Option<&mut nextev_queue_list>,
+    entity: *mut c_void,
+    priority: f64,
+) -> nextev_status {
+    with(list, |list| Ok(list.inner.insert(entity, priority)?))
+}
+
+/// Adds an entity just before `anchor`, with its priority. Errors: NOT_FOUND, and insert's.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_insert_before(
+    list: Option<&mut nextev_queue_list>,
+    entity: *mut c_void,
+    anchor: *mut c_void,
+) -> nextev_status {
+    with(list, |list| Ok(list.inner.insert_before(entity, &anchor)?))
+}
+
+/// Adds an entity just after `anchor`, with its priority. Errors: NOT_FOUND, and insert's.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_insert_after(
+    list: Option<&mut nextev_queue_list>,
+    entity: *mut c_void,
+    anchor: *mut c_void,
+) -> nextev_status {
+    with(list, |list| Ok(list.inner.insert_after(entity, &anchor)?))
+}
+
+/// Adds a preempted entity at the head of its priority class (under RANDOM, of the line), even
+/// beyond the capacity. Its wait starts again. Errors: DUPLICATE, OUT_OF_MEMORY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_put_back(
+    list: Option<&mut nextev_queue_list>,
+    entity: *mut c_void,
+    priority: f64,
+) -> nextev_status {
+    with(list, |list| Ok(list.inner.put_back(entity, priority)?))
+}
+
+/// Moves the entity as if it had just arrived (under RANDOM it stays). Its wait runs on, and no
+/// statistic changes. Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_set_priority(
+    list: Option<&mut nextev_queue_list>,
+    entity: *mut c_void,
+    priority: f64,
+) -> nextev_status {
+    with(list, |list| Ok(list.inner.set_priority(&entity, priority)?))
+}
+
+/// Removes the first entity. Every removal but withdraw records a wait. Errors: EMPTY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_pop_first(
+    list: Option<&mut nextev_queue_list>,
+    entity: Out<*mut c_void>,
+) -> nextev_status {
+    answer(list, entity, EMPTY, |list| list.inner.pop_first())
+}
+
+/// Removes the last entity. Errors: EMPTY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_pop_last(
+    list: Option<&mut nextev_queue_list>,
+    entity: Out<*mut c_void>,
+) -> nextev_status {
+    answer(list, entity, EMPTY, |list| list.inner.pop_last())
+}
+
+/// Removes an entity. Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_remove(
+    list: Option<&mut nextev_queue_list>,
+    entity: *mut c_void,
+) -> nextev_status {
+    answer(list, None, NOT_FOUND, |list| list.inner.remove(&entity))
+}
+
+/// Removes the entity at a position, 0 being the front. Errors: NOT_FOUND, on an empty list too.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_remove_at(
+    list: Option<&mut nextev_queue_list>,
+    index: usize,
+    entity: Out<*mut c_void>,
+) -> nextev_status {
+    answer(list, entity, NOT_FOUND, |list| list.inner.remove_at(index))
+}
+
+/// Removes an entity that gives up. It counts as withdrawn, and its wait is not recorded.
+/// Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_withdraw(
+    list: Option<&mut nextev_queue_list>,
+    entity: *mut c_void,
+) -> nextev_status {
+    answer(list, None, NOT_FOUND, |list| list.inner.withdraw(&entity))
+}
+
+/// Removes every entity, front to back, and records their waits. O(n log n).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_clear(list: Option<&mut nextev_queue_list>) -> nextev_status {
+    with(list, |list| {
+        list.inner.clear();
+        Ok(())
+    })
+}
+
+/// The number of entities.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_len(list: Option<&nextev_queue_list>) -> usize {
+    list.map_or(0, |list| list.inner.len())
+}
+
+/// Whether nobody waits.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_is_empty(list: Option<&nextev_queue_list>) -> bool {
+    list.is_none_or(|list| list.inner.is_empty())
+}
+
+/// Whether the entity is in the list.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_contains(
+    list: Option<&nextev_queue_list>,
+    entity: *mut c_void,
+) -> bool {
+    list.is_some_and(|list| list.inner.contains(&entity))
+}
+
+/// Reads the first entity. Errors: EMPTY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_first(
+    list: Option<&nextev_queue_list>,
+    entity: Out<*mut c_void>,
+) -> nextev_status {
+    answer(list, entity, EMPTY, |list| list.inner.first().copied())
+}
+
+/// Reads the last entity. Errors: EMPTY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_last(
+    list: Option<&nextev_queue_list>,
+    entity: Out<*mut c_void>,
+) -> nextev_status {
+    answer(list, entity, EMPTY, |list| list.inner.last().copied())
+}
+
+/// Reads the entity at a position. Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_get(
+    list: Option<&nextev_queue_list>,
+    index: usize,
+    entity: Out<*mut c_void>,
+) -> nextev_status {
+    answer(list, entity, NOT_FOUND, |list| list.inner.get(index).copied())
+}
+
+/// Reads an entity's position. Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_index_of(
+    list: Option<&nextev_queue_list>,
+    entity: *mut c_void,
+    index: Out<usize>,
+) -> nextev_status {
+    answer(list, index, NOT_FOUND, |list| list.inner.index_of(&entity))
+}
+
+/// Reads the entity behind this one. Errors: EMPTY at the end of the line, NOT_FOUND.
+/// first and succ walk the line in O(n). To remove the current entity, read its successor first.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_succ(
+    list: Option<&nextev_queue_list>,
+    entity: *mut c_void,
+    next: Out<*mut c_void>,
+) -> nextev_status {
+    with(list, |list| {
+        put(next, *list.inner.succ(&entity)?.ok_or(EMPTY)?);
+        Ok(())
+    })
+}
+
+/// Reads the entity ahead of this one. Errors: EMPTY at the front of the line, NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_pred(
+    list: Option<&nextev_queue_list>,
+    entity: *mut c_void,
+    previous: Out<*mut c_void>,
+) -> nextev_status {
+    with(list, |list| {
+        put(previous, *list.inner.pred(&entity)?.ok_or(EMPTY)?);
+        Ok(())
+    })
+}
+
+/// Reads an entity's priority. Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_priority(
+    list: Option<&nextev_queue_list>,
+    entity: *mut c_void,
+    priority: Out<f64>,
+) -> nextev_status {
+    answer(list, priority, NOT_FOUND, |list| list.inner.priority(&entity))
+}
+
+/// Reads how long an entity has waited so far. Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_waited(
+    list: Option<&nextev_queue_list>,
+    entity: *mut c_void,
+    wait: Out<f64>,
+) -> nextev_status {
+    answer(list, wait, NOT_FOUND, |list| list.inner.waited(&entity))
+}

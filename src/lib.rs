@@ -1,0 +1,48 @@
+//! The three structures at the heart of a discrete-event simulator.
+//!
+//! - [`Calendar`]: a clock and its pending events, with priorities and cancellation. The fast one.
+//! - [`EventQueue`]: a plain heap of timed events, whose every operation has a worst-case bound.
+//! - [`QueueList`]: a waiting line that keeps its own statistics.
+//!
+//! Each is generic over what it holds and over its [`Time`]: `i64` ticks or `f64`. The order of
+//! events depends only on the calls made, never on the machine. A refused call changes nothing,
+//! and running out of memory is an [`Error`] like any other.
+//!
+//! ```
+//! use nextev::Calendar;
+//!
+//! let mut calendar: Calendar<&str> = Calendar::new()?;
+//! calendar.post(5, 0, "arrive")?;
+//!
+//! let mut log = Vec::new();
+//! calendar.run(|calendar, event| {
+//!     log.push((event.time, event.payload));
+//!     if event.payload == "arrive" {
+//!         calendar.post_in(3, 0, "depart").unwrap();
+//!     }
+//! })?;
+//! assert_eq!(log, [(5, "arrive"), (8, "depart")]);
+//! # Ok::<(), nextev::Error>(())
+//! ```
+
+mod calendar;
+mod error;
+mod event_queue;
+mod ffi;
+mod memory;
+mod queue_list;
+mod shared_time;
+mod time;
+
+pub use calendar::{Action, Calendar, Event, Outcome, SameTimeStats, Token, TraceHook};
+pub use error::{Error, Refused};
+pub use event_queue::EventQueue;
+pub use queue_list::{Discipline, QueueList, QueueStats};
+pub use time::Time;
+
+/// The C API and some probes, for this repository's tests.
+#[cfg(feature = "_internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::ffi::exports::*;
+}

@@ -1,0 +1,66 @@
+//! Fallible allocation, and hints to the memory system.
+
+use crate::error::{Error, Result};
+use std::alloc::{Layout, alloc};
+
+/// The most events in a calendar, or entities in a list. Indices then fit in 32 bits.
+pub(crate) const MAX_ITEMS: usize = 1 << 30;
+
+/// `Box::new`, but without the abort.
+pub(crate) fn try_box<T>(value: T) -> Result<Box<T>> {
+    const { assert!(size_of::<T>() > 0) };
+    // SAFETY: the layout's size is not zero.
+    let memory = unsafe { alloc(Layout::new::<T>()) }.cast::<T>();
+    if memory.is_null() {
+        return Err(Error::OutOfMemory);
+    }
+    // SAFETY: `memory` is fresh from the global allocator, with the layout that a Box<T> has.
+    unsafe {
+        memory.write(value);
+        Ok(Box::from_raw(memory))
+    }
+}
+
+/// Makes room for `additional` more items, growing geometrically.
+#[inline]
+pub(crate) fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result {
+    if items.capacity() - items.len() >= additional {
+        return Ok(());
+    }
+    grow(items, additional)
+}
+
+#[cold]
+fn grow<T>(items: &mut Vec<T>, additional: usize) -> Result {
+    items.try_reserve(additional).map_err(|_| Error::OutOfMemory)?;
+    #[cfg(all(target_os = "linux", not(miri)))]
+    ask_for_huge_pages(items.as_mut_ptr().cast(), items.capacity() * size_of::<T>());
+    Ok(())
+}
+
+/// Large tables are read at random, where small pages cost a TLB miss on each access.
+#[cfg(all(target_os = "linux", not(miri)))]
+fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
+    const WORTHWHILE: usize = 4 << 20;
+    if bytes >= WORTHWHILE {
+        // SAFETY: neither call reads or changes any memory's contents. Refused advice is harmless.
+        unsafe {
+            let offset = start.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+            let page = start.wrapping_sub(offset);
+            libc::madvise(page.cast(), offset + bytes, libc::MADV_HUGEPAGE);
+        }
+    }
+}
+
+/// Starts loading the cache line at `address`, which may be anything.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 has SSE.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}

@@ -1,0 +1,357 @@
+//! The queue list: a waiting line, an index of its entities, and its statistics.
+
+mod classes;
+mod line;
+mod ranks;
+mod report;
+mod stats;
+mod timing;
+
+pub use stats::QueueStats;
+
+use crate::error::{Error, Refused, Result};
+use crate::memory::MAX_ITEMS;
+use crate::time::{Clock, Time};
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use line::{Line, NONE, Node};
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use stats::Recorder;
+use std::ffi::CStr;
+use std::fmt;
+use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+use timing::Source;
+
+/// Where a [`QueueList`] puts an arrival.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Discipline {
+    /// Last among those of its priority.
+    Fifo,
+    /// First among those of its priority.
+    Lifo,
+    /// At a uniformly random position, whatever its priority.
+    Random,
+}
+
+impl Discipline {
+    /// "FIFO", "LIFO" or "RANDOM".
+    pub fn abbreviation(self) -> &'static str {
+        self.c_abbreviation().to_str().expect("ASCII")
+    }
+
+    pub(crate) fn c_abbreviation(self) -> &'static CStr {
+        match self {
+            Self::Fifo => c"FIFO",
+            Self::Lifo => c"LIFO",
+            Self::Random => c"RANDOM",
+        }
+    }
+}
+
+/// A waiting line in order of higher priority, then its [`Discipline`], with statistics.
+///
+/// An entity is in a list at most once. Priorities may be infinite, but not NaN. Operations cost
+/// O(1) while there are at most eight priorities and nobody asks for a position, and expected,
+/// amortised O(log n) otherwise. Only insertions allocate. A list holds up to 2³⁰ entities.
+///
+/// ```
+/// use nextev::{Discipline, QueueList};
+///
+/// let mut line = QueueList::new(Discipline::Fifo);
+/// line.insert("regular", 0.0)?;
+/// line.insert("urgent", 1.0)?;
+/// line.set_time(4)?;
+/// assert_eq!(line.pop_first(), Some("urgent"));
+/// assert_eq!(line.stats().mean_wait, 4.0);
+/// # Ok::<(), nextev::Error>(())
+/// ```
+pub struct QueueList<E, C: Time = i64> {
+    line: Line<E>,
+    index: HashTable<Node>,
+    discipline: Discipline,
+    capacity: usize,
+    random: SplitMix64,
+    source: Source,
+    recorder: Recorder,
+    /// `C::CLOCK`, except in the C API, which passes either clock's keys as ticks.
+    pub(crate) clock: Clock,
+    time: PhantomData<C>,
+}
+
+#[derive(Clone, Copy)]
+enum Position {
+    Arrival,
+    PutBack,
+    After(Node),
+}
+
+type Inserted<E> = std::result::Result<(), Refused<E>>;
+
+impl<E: Hash + Eq, C: Time> QueueList<E, C> {
+    /// An empty list at time 0, with no limit on its length. Allocates nothing.
+    pub fn new(discipline: Discipline) -> Self {
+        Self {
+            line: Line::new(),
+            index: HashTable::new(),
+            discipline,
+            capacity: 0,
+            random: SplitMix64::seed_from_u64(0),
+            source: Source::Own(0),
+            recorder: Recorder::new(0, 0),
+            clock: C::CLOCK,
+            time: PhantomData,
+        }
+    }
+
+    /// The list's discipline.
+    pub fn discipline(&self) -> Discipline {
+        self.discipline
+    }
+
+    /// Limits the length, 0 being no limit. Lowering it evicts nobody.
+    pub fn set_capacity(&mut self, capacity: usize) {
+        self.capacity = capacity;
+    }
+
+    /// Seeds [`Discipline::Random`]. The default is 0; a seed gives one sequence in every release.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.random = SplitMix64::seed_from_u64(seed);
+    }
+
+    /// Adds an arrival. [`Error::Full`] counts as a refusal in the statistics.
+    #[inline]
+    pub fn insert(&mut self, entity: E, priority: f64) -> Inserted<E> {
+        self.add(entity, valid(priority).map(|it| (it, Position::Arrival)))
+    }
+
+    /// Adds a preempted entity at the head of its priority class, even if the list is full.
+    /// Under [`Discipline::Random`] it goes first. Its wait starts again.
+    pub fn put_back(&mut self, entity: E, priority: f64) -> Inserted<E> {
+        self.add(entity, valid(priority).map(|it| (it, Position::PutBack)))
+    }
+
+    /// Adds an entity just before `anchor`, with the anchor's priority.
+    pub fn insert_before(&mut self, entity: E, anchor: &E) -> Inserted<E> {
+        let anchor = self.find(anchor).map(|node| self.line.at(node));
+        self.add(entity, anchor.map(|it| (it.priority, Position::After(it.previous))))
+    }
+
+    /// Adds an entity just after `anchor`, with the anchor's priority.
+    pub fn insert_after(&mut self, entity: E, anchor: &E) -> Inserted<E> {
+        let place = |node| (self.line.at(node).priority, Position::After(node));
+        self.add(entity, self.find(anchor).map(place))
+    }
+
+    /// Moves the entity as if it had just arrived; under [`Discipline::Random`] it stays.
+    /// Its wait runs on, and no statistic changes.
+    pub fn set_priority(&mut self, entity: &E, priority: f64) -> Result {
+        let priority = valid(priority)?;
+        let node = self.find(entity)?;
+        self.line.at_mut(node).priority = priority;
+        if self.discipline != Discipline::Random {
+            self.line.unlink(node);
+            self.link(node, priority, Position::Arrival);
+        }
+        Ok(())
+    }
+
+    /// Removes the first entity. Like every removal but a withdrawal, it records a wait.
+    #[inline]
+    pub fn pop_first(&mut self) -> Option<E> {
+        (!self.is_empty()).then(|| self.serve(self.line.first))
+    }
+
+    /// Removes the last entity.
+    pub fn pop_last(&mut self) -> Option<E> {
+        (!self.is_empty()).then(|| self.serve(self.line.last))
+    }
+
+    /// Removes an entity.
+    pub fn remove(&mut self, entity: &E) -> Option<E> {
+        self.find(entity).ok().map(|node| self.serve(node))
+    }
+
+    /// Removes the entity at a position, 0 being the front.
+    pub fn remove_at(&mut self, index: usize) -> Option<E> {
+        (index < self.len()).then(|| self.serve(self.line.get(index)))
+    }
+
+    /// Removes an entity that gives up. It counts as withdrawn, and its wait is not recorded.
+    pub fn withdraw(&mut self, entity: &E) -> Option<E> {
+        let node = self.find(entity).ok()?;
+        let now = self.catch_up();
+        self.recorder.withdrawn += 1;
+        Some(self.take(node, now))
+    }
+
+    /// Removes every entity, front to back.
+    pub fn clear(&mut self) {
+        while self.pop_first().is_some() {}
+    }
+
+    /// The number of entities.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.index.len()
+    }
+
+    /// Whether nobody waits.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.index.is_empty()
+    }
+
+    /// Whether the entity is in the list.
+    pub fn contains(&self, entity: &E) -> bool {
+        self.find(entity).is_ok()
+    }
+
+    /// The entity at the front.
+    pub fn first(&self) -> Option<&E> {
+        self.line.entity(self.line.first)
+    }
+
+    /// The entity at the back.
+    pub fn last(&self) -> Option<&E> {
+        self.line.entity(self.line.last)
+    }
+
+    /// The entity at a position.
+    pub fn get(&self, index: usize) -> Option<&E> {
+        self.line.entity((index < self.len()).then(|| self.line.get(index))?)
+    }
+
+    /// An entity's position.
+    pub fn index_of(&self, entity: &E) -> Option<usize> {
+        self.find(entity).ok().map(|node| self.line.index_of(node))
+    }
+
+    /// An entity's priority.
+    pub fn priority(&self, entity: &E) -> Option<f64> {
+        self.find(entity).ok().map(|node| self.line.at(node).priority)
+    }
+
+    /// The entity behind this one, if any, in O(1). It allows a walk that removes as it goes:
+    ///
+    /// ```
+    /// # let mut line: nextev::QueueList<u32> = nextev::QueueList::new(nextev::Discipline::Fifo);
+    /// # (1..=4).try_for_each(|entity| line.insert(entity, 0.0))?;
+    /// let mut next = line.first().copied();
+    /// while let Some(entity) = next {
+    ///     next = line.succ(&entity)?.copied();
+    ///     if entity % 2 == 0 {
+    ///         line.withdraw(&entity);
+    ///     }
+    /// }
+    /// assert!(line.iter().eq(&[1, 3]));
+    /// # Ok::<(), nextev::Error>(())
+    /// ```
+    pub fn succ(&self, entity: &E) -> Result<Option<&E>> {
+        Ok(self.line.entity(self.line.at(self.find(entity)?).next))
+    }
+
+    /// The entity ahead of this one, if any.
+    pub fn pred(&self, entity: &E) -> Result<Option<&E>> {
+        Ok(self.line.entity(self.line.at(self.find(entity)?).previous))
+    }
+
+    /// The entities, front to back.
+    pub fn iter(&self) -> impl Iterator<Item = &E> {
+        self.line.nodes().filter_map(|node| self.line.entity(node))
+    }
+
+    #[inline]
+    fn find(&self, entity: &E) -> Result<Node> {
+        let same = |&node: &Node| self.line.entity(node) == Some(entity);
+        let found = self.index.find(hash(Some(entity)), same);
+        found.copied().ok_or(Error::NotFound)
+    }
+
+    #[inline(always)]
+    fn add(&mut self, entity: E, place: Result<(f64, Position)>) -> Inserted<E> {
+        let now = self.catch_up();
+        let admitted = place.and_then(|place| self.admit(&entity, place.1).map(|()| place));
+        let (priority, position) = match admitted {
+            Ok(place) => place,
+            Err(error) => return Err(Refused { error, item: entity }),
+        };
+        let code = hash(Some(&entity));
+        let node = self.line.add(entity, priority, now);
+        self.link(node, priority, position);
+        self.index.insert_unique(code, node, |&node| hash(self.line.entity(node)));
+        self.recorder.length(self.clock, now, self.len());
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, entity: &E, position: Position) -> Result {
+        if self.contains(entity) {
+            return Err(Error::Duplicate);
+        }
+        let limited = self.capacity != 0 && !matches!(position, Position::PutBack);
+        if self.len() == MAX_ITEMS || (limited && self.len() >= self.capacity) {
+            self.recorder.refused += 1;
+            return Err(Error::Full);
+        }
+        self.line.reserve()?;
+        let reserved = self.index.try_reserve(1, |&node| hash(self.line.entity(node)));
+        reserved.map_err(|_| Error::OutOfMemory)
+    }
+
+    #[inline(always)]
+    fn link(&mut self, node: Node, priority: f64, position: Position) {
+        let previous = match (position, self.discipline) {
+            (Position::After(previous), _) => previous,
+            (Position::PutBack, Discipline::Random) => NONE,
+            (Position::Arrival, Discipline::Random) => self.random_gap(),
+            (Position::Arrival, Discipline::Fifo) => self.line.edge_of_class(priority, true),
+            _ => self.line.edge_of_class(priority, false),
+        };
+        self.line.link(node, previous);
+    }
+
+    /// Scaled here, not by a library, so that a seed's positions can never change.
+    fn random_gap(&mut self) -> Node {
+        let gaps = self.len() as u128 + 1;
+        let position = ((u128::from(self.random.next_u64()) * gaps) >> 64) as usize;
+        position.checked_sub(1).map_or(NONE, |index| self.line.get(index))
+    }
+
+    #[inline(always)]
+    fn serve(&mut self, node: Node) -> E {
+        let now = self.catch_up();
+        let wait = self.clock.span(self.line.at(node).since, now);
+        self.recorder.wait(now, wait);
+        self.take(node, now)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, node: Node, now: i64) -> E {
+        let found = self.index.find_entry(hash(self.line.entity(node)), |&it| it == node);
+        found.expect("an entity's hash does not change").remove();
+        self.recorder.length(self.clock, now, self.len());
+        self.line.remove(node)
+    }
+}
+
+#[inline]
+fn hash(entity: Option<&impl Hash>) -> u64 {
+    entity.map_or(0, |entity| FixedState::default().hash_one(entity))
+}
+
+#[inline]
+fn valid(priority: f64) -> Result<f64> {
+    if priority.is_nan() {
+        return Err(Error::InvalidArgument);
+    }
+    Ok(priority)
+}
+
+impl<E: Hash + Eq + fmt::Debug, C: Time> fmt::Debug for QueueList<E, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
+    }
+}

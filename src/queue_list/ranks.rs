@@ -1,0 +1,153 @@
+//! A treap over the line's nodes, which finds positions in expected O(log n).
+//!
+//! Invariants: an in-order walk gives the line; no node outweighs its parent; `size` counts a
+//! node's subtree. A weight is a hash of the node's index, so it has no bearing on the order.
+
+use super::line::{NONE, Node};
+use crate::error::Result;
+use crate::memory::reserve;
+use foldhash::quality::FixedState;
+use std::hash::BuildHasher;
+
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
+/// The pattern `..=LAST` matches any node but `NONE`.
+const LAST: Node = NONE - 1;
+
+#[derive(Clone, Copy, Default)]
+struct Branch {
+    parent: Node,
+    children: [Node; 2],
+    size: u32,
+    weight: u32,
+}
+
+pub(super) struct Ranks {
+    branches: Vec<Branch>,
+    root: Node,
+}
+
+impl Ranks {
+    pub const fn new() -> Self {
+        Self { branches: Vec::new(), root: NONE }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.root == NONE
+    }
+
+    /// Sees that inserting any node below `nodes` allocates nothing.
+    pub fn reserve(&mut self, nodes: usize) -> Result {
+        let additional = nodes.saturating_sub(self.branches.len());
+        reserve(&mut self.branches, additional)
+    }
+
+    fn at(&mut self, node: Node) -> &mut Branch {
+        &mut self.branches[node as usize]
+    }
+
+    fn size(&self, node: Node) -> u32 {
+        self.branches.get(node as usize).map_or(0, |it| it.size)
+    }
+
+    /// Adds `node` between its neighbours in the line.
+    pub fn insert(&mut self, node: Node, previous: Node, next: Node) {
+        if self.branches.len() <= node as usize {
+            self.branches.resize(node as usize + 1, Branch::default());
+        }
+        // Of two neighbours, one has no child on the side that faces the other.
+        let (parent, side) = if previous != NONE && self.at(previous).children[RIGHT] == NONE {
+            (previous, RIGHT)
+        } else {
+            (next, LEFT)
+        };
+        let weight = FixedState::default().hash_one(node) as u32;
+        *self.at(node) = Branch { parent, children: [NONE; 2], size: 1, weight };
+        self.adopt(parent, side, node);
+        self.resize_from(parent, 1);
+        while let parent @ ..=LAST = self.at(node).parent
+            && self.at(parent).weight < weight
+        {
+            self.rotate_up(node);
+        }
+    }
+
+    pub fn remove(&mut self, node: Node) {
+        while let [left @ ..=LAST, right @ ..=LAST] = self.at(node).children {
+            let heavier = self.at(left).weight > self.at(right).weight;
+            self.rotate_up(if heavier { left } else { right });
+        }
+        let Branch { parent, children, .. } = *self.at(node);
+        self.adopt(parent, self.side(node), children[LEFT].min(children[RIGHT]));
+        self.resize_from(parent, -1);
+    }
+
+    /// Which child of its parent a node is.
+    fn side(&self, node: Node) -> usize {
+        let parent = self.branches.get(self.branches[node as usize].parent as usize);
+        usize::from(parent.is_some_and(|parent| parent.children[RIGHT] == node))
+    }
+
+    fn adopt(&mut self, parent: Node, side: usize, child: Node) {
+        match parent {
+            NONE => self.root = child,
+            _ => self.at(parent).children[side] = child,
+        }
+        if child != NONE {
+            self.at(child).parent = parent;
+        }
+    }
+
+    fn resize_from(&mut self, mut node: Node, change: i32) {
+        while let Some(branch) = self.branches.get_mut(node as usize) {
+            branch.size = branch.size.wrapping_add_signed(change);
+            node = branch.parent;
+        }
+    }
+
+    fn rotate_up(&mut self, node: Node) {
+        let (parent, side) = (self.at(node).parent, self.side(node));
+        let (grandparent, inner) = (self.at(parent).parent, self.at(node).children[1 - side]);
+        self.adopt(grandparent, self.side(parent), node);
+        self.adopt(parent, side, inner);
+        self.adopt(node, 1 - side, parent);
+        let total = self.size(parent);
+        self.at(parent).size = total - self.size(node) + self.size(inner);
+        self.at(node).size = total;
+    }
+
+    pub fn index_of(&self, mut node: Node) -> usize {
+        let mut index = self.size(self.branches[node as usize].children[LEFT]);
+        while let parent @ ..=LAST = self.branches[node as usize].parent {
+            if self.side(node) == RIGHT {
+                index += self.size(parent) - self.size(node);
+            }
+            node = parent;
+        }
+        index as usize
+    }
+
+    /// The node at `index`, which is in range.
+    pub fn get(&self, index: usize) -> Node {
+        let (mut node, mut index) = (self.root, index as u32);
+        loop {
+            let [left, right] = self.branches[node as usize].children;
+            match index.checked_sub(self.size(left)) {
+                None => node = left,
+                Some(0) => return node,
+                Some(beyond) => (node, index) = (right, beyond - 1),
+            }
+        }
+    }
+
+    /// The last node that `holds`, where those that do come first.
+    pub fn last_where(&self, holds: impl Fn(Node) -> bool) -> Node {
+        let (mut node, mut last) = (self.root, NONE);
+        while let Some(branch) = self.branches.get(node as usize) {
+            let held = holds(node);
+            last = if held { node } else { last };
+            node = branch.children[usize::from(held)];
+        }
+        last
+    }
+}

@@ -1,0 +1,356 @@
+//! The calendar beside a `BTreeMap`, with operations from inside its callbacks too.
+
+mod run;
+mod state;
+
+use super::allocator::{in_library, in_test};
+use super::clock::{Calendar, Clock};
+use super::*;
+use nextev::internals::*;
+use state::*;
+use std::collections::VecDeque;
+use std::ffi::c_void;
+
+/// Few enough that aged scripts run out of them.
+const AGED_SLOTS: usize = 600;
+
+struct Model<'a, C> {
+    script: &'a Script<'a>,
+    calendar: Calendar,
+    aged: bool,
+    state: RefCell<State<C>>,
+    traced: RefCell<Vec<(u32, Event<C>)>>,
+    /// For each cancelling call in progress, the tokens whose callbacks are still to come.
+    cancelling: RefCell<Vec<VecDeque<u64>>>,
+    /// Which priorities are in use. Only zeros take another path than a mix.
+    priorities: Cell<u8>,
+    depth: Cell<u32>,
+    run: Cell<Option<run::Run<C>>>,
+}
+
+fn seen<C: Clock>(event: &nextev_event) -> Event<C> {
+    Event {
+        time: C::of(event),
+        priority: event.priority,
+        token: event.token,
+        data: event.data as _,
+    }
+}
+
+/// Runs the test's side of a callback.
+fn called<C: Clock, R>(calendar: Calendar, body: impl FnOnce(&Model<C>) -> R) -> R {
+    let model = unsafe { &*nextev_calendar_user_data(calendar.as_ref()).cast::<Model<C>>() };
+    model.depth.set(model.depth.get() + 1);
+    let result = in_test(|| body(model));
+    model.depth.set(model.depth.get() - 1);
+    result
+}
+
+extern "C-unwind" fn on_cancel<C: Clock>(calendar: Calendar, data: *mut c_void) {
+    called(calendar, |model: &Model<C>| {
+        let token = model.next_victim().expect("no cancel callback is due");
+        assert_eq!(model.state.borrow_mut().remove(CANCEL, token).data, data as usize);
+        model.meddle();
+    });
+}
+
+extern "C-unwind" fn on_trace<C: Clock>(
+    calendar: Calendar,
+    action: u32,
+    event: *const nextev_event,
+    _: *mut c_void,
+) {
+    called(calendar, |model: &Model<C>| {
+        model.traced.borrow_mut().push((action, seen(unsafe { &*event })))
+    });
+}
+
+extern "C-unwind" fn on_visit<C: Clock>(
+    calendar: Calendar,
+    event: *const nextev_event,
+    rest: *mut c_void,
+) -> bool {
+    let rest = unsafe { &mut *rest.cast::<VecDeque<Event<C>>>() };
+    called(calendar, |_: &Model<C>| assert_eq!(rest.pop_front(), Some(seen(unsafe { &*event }))));
+    !rest.is_empty()
+}
+
+extern "C-unwind" fn is_multiple(_: Calendar, event: *const nextev_event, of: *mut c_void) -> bool {
+    unsafe { (*event).data as usize }.is_multiple_of(of as usize)
+}
+
+impl<C: Clock> Model<'_, C> {
+    #[allow(clippy::mut_from_ref)]
+    fn handle(&self) -> Option<&mut nextev_calendar> {
+        unsafe { self.calendar.as_mut() }
+    }
+
+    fn now(&self) -> C {
+        self.state.borrow().now
+    }
+
+    fn priority(&self) -> i64 {
+        let random = self.script.random();
+        match self.priorities.get() % 8 {
+            0..3 => 0,
+            3 => (random % 3) as i64 - 1,
+            4 => random as i64,
+            5 => -self.state.borrow().calls,
+            6 => i64::from(random.is_multiple_of(50)),
+            _ => [i64::MIN, i64::MAX, 0][random as usize % 3],
+        }
+    }
+
+    /// Mostly one that was issued, of late or long ago; sometimes the next event's, or a forgery.
+    fn token(&self) -> u64 {
+        let (state, random) = (self.state.borrow(), self.script.random());
+        let recent = (random >> 8) as usize % (2 * state.pending.len() + 1);
+        let issued = state.issued.iter().rev().nth(recent).copied().unwrap_or(0);
+        match random % 16 {
+            0 => random,
+            1 => issued ^ (1 << ((random >> 4) % 64)),
+            2 => (issued as u32 as u64) | (u64::from(u32::MAX) - (random >> 61)) << 32,
+            3 => *state.issued.get(recent).unwrap_or(&0),
+            4 | 5 => state.first().map_or(0, |event| event.token),
+            _ => issued,
+        }
+    }
+
+    /// Posts at `time`, or with `kind` 1 after that delay, or with 2 ahead of its equals.
+    fn post(&self, kind: usize, when: C) {
+        let (now, priority) = (self.now(), self.priority());
+        let time = if kind == 1 { now.plus(when) } else { when };
+        let delay = if kind == 1 { when.verdict(C::default()) } else { OK };
+        let mut expected = first_of([delay, time.verdict(now)]);
+        let (data, mut token) = (self.state.borrow().calls as usize, 0);
+        let post = [C::POST, C::POST_IN, C::POST_AHEAD][kind];
+        let (process, cancel) = (Some(run::on_process::<C> as _), Some(on_cancel::<C> as _));
+        let failures = allocator::failures();
+        let status = in_library(|| unsafe {
+            post(self.calendar, when, priority, process, cancel, data as _, &mut token)
+        });
+        let excused = (status == FULL && self.aged)
+            || (status == OUT_OF_MEMORY && allocator::failures() > failures);
+        if expected == OK && excused {
+            expected = status;
+        }
+        assert_eq!((status, token != 0), (expected, expected == OK));
+        if status == OK {
+            let mut state = self.state.borrow_mut();
+            state.put(POST, Event { time, priority, token, data }, kind == 2);
+            state.issued.push(token);
+        }
+    }
+
+    fn reschedule(&self, time: Option<C>) {
+        let (token, priority) = (self.token(), self.priority());
+        let old = self.state.borrow().get(token);
+        let verdict = time.map_or(OK, |time| time.verdict(self.now()));
+        if attempt(first_of([verdict, unless(old.is_some(), NOT_FOUND)]), || match time {
+            Some(time) => unsafe { C::RESCHEDULE(self.calendar, token, time) },
+            None => unsafe { nextev_calendar_set_priority(self.calendar, token, priority) },
+        }) {
+            let old = old.unwrap();
+            let new = time.map_or(Event { priority, ..old }, |time| Event { time, ..old });
+            self.state.borrow_mut().put(RESCHEDULE, new, false);
+        }
+    }
+
+    fn next_victim(&self) -> Option<u64> {
+        let mut cancelling = self.cancelling.borrow_mut();
+        let victims = cancelling.last_mut()?;
+        std::iter::from_fn(|| victims.pop_front())
+            .find(|&token| self.state.borrow().get(token).is_some())
+    }
+
+    /// `call` says whether it went ahead.
+    fn expect_cancels(&self, victims: VecDeque<u64>, call: impl FnOnce() -> bool) {
+        self.cancelling.borrow_mut().push(victims);
+        assert!(!call() || self.next_victim().is_none());
+        self.cancelling.borrow_mut().pop();
+    }
+
+    fn cancel(&self) {
+        let token = self.token();
+        let expected = unless(self.state.borrow().get(token).is_some(), NOT_FOUND);
+        self.expect_cancels([token].into(), || {
+            assert_eq!(
+                in_library(|| unsafe { nextev_calendar_cancel(self.calendar, token) }),
+                expected
+            );
+            true
+        });
+    }
+
+    fn cancel_many(&self, every: usize) {
+        let events: Vec<_> = self.state.borrow().pending.values().copied().collect();
+        let victims = events.iter().filter(|it| it.data.is_multiple_of(every)).map(|it| it.token);
+        self.expect_cancels(victims.collect(), || {
+            attempt(OK, || match every {
+                1 => unsafe { nextev_calendar_cancel_all(self.calendar) },
+                _ => unsafe {
+                    nextev_calendar_cancel_if(self.calendar, Some(is_multiple), every as _)
+                },
+            })
+        });
+    }
+
+    fn visit(&self, most: usize) {
+        let mut rest: VecDeque<_> =
+            self.state.borrow().pending.values().copied().take(most).collect();
+        let context = (&raw mut rest).cast();
+        let done = attempt(OK, || unsafe {
+            nextev_calendar_visit(self.calendar, Some(on_visit::<C>), context)
+        });
+        assert!(!done || rest.is_empty());
+    }
+
+    fn look(&self) {
+        let (token, state) = (self.token(), self.state.borrow());
+        let (wanted, first) = (state.get(token), state.first());
+        let calendar = self.handle().map(|it| &*it);
+        assert_eq!(nextev_calendar_is_pending(calendar, token), wanted.is_some());
+        let got = ask(unless(wanted.is_some(), NOT_FOUND), |out| {
+            nextev_calendar_get(calendar, token, out)
+        });
+        assert_eq!(got.as_ref().map(seen), wanted);
+        let next =
+            ask(unless(first.is_some(), EMPTY), |out| nextev_calendar_peek(self.handle(), out));
+        assert_eq!(next.as_ref().map(seen), first);
+    }
+
+    fn configure(&self) {
+        let (on, mut state) = (self.script.pick(&[true, false]), self.state.borrow_mut());
+        match self.script.byte() % 8 {
+            0 => {
+                let hook = on.then_some(on_trace::<C> as _);
+                assert_eq!(
+                    nextev_calendar_set_trace(self.handle(), hook, std::ptr::null_mut()),
+                    OK
+                );
+                assert_eq!(state.trace.take().unwrap_or_default(), self.traced.take());
+                state.trace = on.then(Vec::new);
+            }
+            1 => {
+                assert_eq!(nextev_calendar_set_fingerprint(self.handle(), on), OK);
+                state.fingerprint = on.then_some(0);
+            }
+            2 => {
+                state.limit = self.script.pick(&[0, 0, 1, 40]);
+                assert_eq!(nextev_calendar_set_same_time_limit(self.handle(), state.limit), OK);
+            }
+            3 => _ = attempt(OK, || nextev_calendar_shrink_to_fit(self.handle())),
+            4 if !self.aged => _ = attempt(OK, || nextev_calendar_reserve(self.handle(), 300)),
+            5 if on => {
+                let expected = unless(self.depth.get() == 0, BUSY);
+                assert_eq!(in_library(|| nextev_calendar_reset(self.handle())), expected);
+                if expected == OK {
+                    state.reset();
+                }
+            }
+            6 if on => self.priorities.set(self.script.byte()),
+            _ => {
+                let status = C::Other::ADVANCE_TO(self.handle(), Default::default());
+                assert_eq!(status, if self.depth.get() > 0 { BUSY } else { WRONG_CLOCK });
+            }
+        }
+    }
+
+    /// What a callback does, beyond being checked.
+    fn meddle(&self) {
+        if self.depth.get() < 3 && self.script.random().is_multiple_of(64) && !self.script.is_over()
+        {
+            assert_eq!(unsafe { nextev_calendar_free(self.calendar) }, BUSY);
+            self.operate();
+        }
+    }
+
+    fn operate(&self) {
+        let script = self.script;
+        let later = |shape, index| self.now().plus(C::units(script.delay(shape, index) as i64));
+        let bulk = |step: &dyn Fn(C)| {
+            let shape = script.byte();
+            (0..script.count()).for_each(|index| step(later(shape, index)));
+        };
+        match script.byte() % 64 {
+            0..8 => self.post(0, C::choose(script, self.now())),
+            8..11 => self.post(1, C::choose(script, C::default())),
+            11..13 => self.post(2, C::choose(script, self.now())),
+            13..16 => self.reschedule(Some(C::choose(script, self.now()))),
+            16..18 => self.reschedule(None),
+            18..22 => self.cancel(),
+            22..30 => self.look(),
+            30..37 => bulk(&|time| self.post(0, time)),
+            37 => bulk(&|time| self.post(script.random() as usize % 2 * 2, time)),
+            38 => bulk(&|time| self.reschedule(Some(time))),
+            39 => bulk(&|time| {
+                self.cancel();
+                self.post(0, time);
+            }),
+            40 => bulk(&|time| {
+                self.post(0, time);
+                self.look();
+            }),
+            41 => self.visit(script.pick(&[1, 3, usize::MAX])),
+            42 if script.byte() < 128 => self.cancel_many(script.pick(&[1, 2, 7])),
+            42..47 => self.configure(),
+            47 => self.stop(),
+            _ => self.take_some(),
+        }
+        self.check_counts();
+    }
+
+    fn check_counts(&self) {
+        let (calendar, state) = (self.handle().map(|it| &*it), self.state.borrow());
+        assert_eq!(C::now(calendar.unwrap()), state.now);
+        assert_eq!(nextev_calendar_len(calendar), state.pending.len());
+        assert_eq!(nextev_calendar_concurrent_events(calendar), state.concurrent);
+        assert_eq!(nextev_calendar_fingerprint(calendar), state.fingerprint.unwrap_or(0));
+        let mut counts = [std::mem::MaybeUninit::new(u64::MAX); 3];
+        let [instants, events, most] = counts.each_mut().map(Some);
+        assert_eq!(nextev_calendar_same_time_stats(calendar, instants, events, most), OK);
+        assert_eq!(counts.map(|count| unsafe { count.assume_init() }), state.same_time);
+    }
+}
+
+pub fn play<C: Clock>(script: &Script, flags: u8) -> Summary {
+    let mut summary = Summary::default();
+    let model = Model::<C> {
+        script,
+        calendar: in_library(|| nextev_calendar_new(C::ID)),
+        aged: flags & AGED != 0,
+        state: RefCell::default(),
+        traced: RefCell::default(),
+        cancelling: RefCell::default(),
+        priorities: Cell::new(script.byte()),
+        depth: Cell::new(0),
+        run: Cell::new(None),
+    };
+    if model.calendar.is_null() {
+        return summary;
+    }
+    nextev_calendar_set_user_data(model.handle(), (&raw const model).cast_mut().cast());
+    if flags & PORTABLE != 0 {
+        model.handle().unwrap().probe().use_portable_path();
+    }
+    if model.aged {
+        (0..100).for_each(|_| model.post(0, C::default()));
+        model.drain();
+        model.handle().unwrap().probe().age(3, AGED_SLOTS);
+    }
+    while !script.is_over() {
+        model.operate();
+        summary.deepest = summary.deepest.max(model.handle().unwrap().probe().check());
+    }
+    model.drain();
+    model.check_counts();
+    assert_eq!(in_library(|| unsafe { nextev_calendar_free(model.calendar) }), OK);
+
+    let mut state = model.state.into_inner();
+    assert_eq!(state.trace.unwrap_or_default(), model.traced.into_inner());
+    summary.operations = state.calls as u64;
+    summary.tokens = state.issued.iter().fold(0, |hash: u64, token| hash.rotate_left(7) ^ token);
+    state.issued.sort_unstable();
+    assert!(state.issued.is_sorted_by(|a, b| a < b), "a token was issued twice");
+    summary
+}

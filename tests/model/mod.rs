@@ -1,0 +1,162 @@
+//! Drives the C API beside naive models. A string of bytes chooses the operations, so the same
+//! code serves the property tests, the allocation-failure tests, the soak and the fuzzer.
+
+// Every unsafe block here calls the C API with a live handle.
+#![allow(dead_code, clippy::undocumented_unsafe_blocks)]
+
+pub mod allocator;
+mod calendar;
+mod clock;
+mod event_queue;
+mod queue_list;
+
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use std::cell::{Cell, RefCell};
+
+pub const OK: i32 = 0;
+pub const EMPTY: i32 = 1;
+pub const NOT_FOUND: i32 = 2;
+pub const TIME_IN_PAST: i32 = 3;
+pub const INVALID_TIME: i32 = 4;
+pub const WRONG_CLOCK: i32 = 5;
+pub const INVALID_ARGUMENT: i32 = 6;
+pub const DUPLICATE: i32 = 7;
+pub const FULL: i32 = 8;
+pub const BUSY: i32 = 9;
+pub const OUT_OF_MEMORY: i32 = 10;
+pub const STOPPED: i32 = 11;
+pub const EVENT_SKIPPED: i32 = 12;
+pub const LIVELOCK: i32 = 13;
+
+/// The first byte of a script: a structure, and flags.
+pub const CALENDAR: u8 = 0;
+pub const EVENT_QUEUE: u8 = 2;
+pub const QUEUE_LIST: u8 = 3;
+pub const F64: u8 = 4;
+pub const PORTABLE: u8 = 8;
+pub const AGED: u8 = 16;
+
+#[derive(Default)]
+pub struct Summary {
+    pub operations: u64,
+    pub deepest: usize,
+    /// A hash of the tokens issued.
+    pub tokens: u64,
+}
+
+/// Plays a script, and panics if the library and the model disagree or memory leaks.
+/// One operation makes at most `burst` calls.
+pub fn play(bytes: &[u8], burst: u64) -> Summary {
+    let script = Script {
+        bytes,
+        at: Cell::new(0),
+        burst,
+        random: RefCell::new(Xoshiro256PlusPlus::seed_from_u64(0)),
+    };
+    let (flags, held) = (script.byte(), allocator::held());
+    let summary = match (flags % 4, flags & F64 != 0) {
+        (EVENT_QUEUE, false) => event_queue::play::<i64>(&script),
+        (EVENT_QUEUE, true) => event_queue::play::<f64>(&script),
+        (QUEUE_LIST, false) => queue_list::play::<i64>(&script),
+        (QUEUE_LIST, true) => queue_list::play::<f64>(&script),
+        (_, false) => calendar::play::<i64>(&script, flags),
+        (_, true) => calendar::play::<f64>(&script, flags),
+    };
+    assert_eq!(allocator::held(), held, "leak");
+    summary
+}
+
+pub fn random_script(flags: u8, seed: u64, len: usize) -> Vec<u8> {
+    let mut bytes = vec![flags; len];
+    Xoshiro256PlusPlus::seed_from_u64(seed).fill_bytes(&mut bytes[1..]);
+    bytes
+}
+
+pub struct Script<'a> {
+    bytes: &'a [u8],
+    at: Cell<usize>,
+    burst: u64,
+    random: RefCell<Xoshiro256PlusPlus>,
+}
+
+impl Script<'_> {
+    fn is_over(&self) -> bool {
+        self.at.get() >= self.bytes.len()
+    }
+
+    fn byte(&self) -> u8 {
+        self.bytes.get(self.at.replace(self.at.get() + 1)).copied().unwrap_or(0)
+    }
+
+    fn pick<T: Copy>(&self, items: &[T]) -> T {
+        items[usize::from(self.byte()) % items.len()]
+    }
+
+    /// How many calls a bulk operation makes. Reseeds `random`, which supplies their details.
+    fn count(&self) -> u64 {
+        self.random.replace(Xoshiro256PlusPlus::seed_from_u64(self.byte().into()));
+        1 + self.burst * u64::from(self.byte()).pow(3) / (1 << 24)
+    }
+
+    fn random(&self) -> u64 {
+        self.random.borrow_mut().next_u64()
+    }
+
+    /// The `index`th delay of one of several awkward shapes.
+    fn delay(&self, shape: u8, index: u64) -> u64 {
+        let random = self.random();
+        match shape % 12 {
+            0 => 0,
+            1 => random % 4,
+            2 => random % 100,
+            3 => random % 1_000_000,
+            4 => (1 << 30) - index,
+            5 => index,
+            6 => 1 << (random % 50),
+            7 => (random >> 14) >> (random % 50),
+            8 => random % 50 + if random % 97 == 0 { 1 << 48 } else { 0 },
+            9 => ((random % 5) << 40) + (random >> 61),
+            10 => 1000,
+            _ => (1 << 20 >> (index / 70).min(20)) + random % 3,
+        }
+    }
+}
+
+/// Calls something that may allocate. `true` if it succeeded; `false` if it was rightly refused.
+#[track_caller]
+fn attempt(expected: i32, call: impl FnOnce() -> i32) -> bool {
+    let failures = allocator::failures();
+    let status = allocator::in_library(call);
+    if !(expected == OK && status == OUT_OF_MEMORY && allocator::failures() > failures) {
+        assert_eq!(status, expected);
+    }
+    status == OK
+}
+
+/// Calls something that must work without memory, and returns its out-parameter if it is written.
+#[track_caller]
+fn ask<T>(
+    expected: i32,
+    call: impl FnOnce(Option<&mut std::mem::MaybeUninit<T>>) -> i32,
+) -> Option<T> {
+    let mut out = std::mem::MaybeUninit::uninit();
+    assert_eq!(allocator::in_library(|| call(Some(&mut out))), expected);
+    (expected == OK).then(|| unsafe { out.assume_init() })
+}
+
+fn unless(ok: bool, status: i32) -> i32 {
+    if ok { OK } else { status }
+}
+
+/// The first refusal, in the header's order of precedence.
+fn first_of<const N: usize>(statuses: [i32; N]) -> i32 {
+    statuses.into_iter().find(|&status| status != OK).unwrap_or(OK)
+}
+
+/// The fuzzer's entry: two leading bytes choose which allocations fail.
+pub fn play_with_failures(bytes: &[u8]) -> Summary {
+    let [from, count, script @ ..] = bytes else { return Summary::default() };
+    allocator::fail(u64::from(*from)..u64::from(*from) + u64::from(*count).pow(2));
+    play(script, 500)
+}

@@ -1,0 +1,94 @@
+//! Seeded random scripts against the naive models, with and without failing allocations.
+
+mod model;
+
+use model::*;
+use std::io::Write;
+
+/// A failure inside a callback aborts, which would lose captured output.
+fn check(flags: u8, seed: u64, len: usize, burst: u64) -> Summary {
+    thread_local!(static CASE: std::cell::Cell<(u8, u64)> = const { std::cell::Cell::new((0, 0)) });
+    CASE.set((flags, seed));
+    std::panic::set_hook(Box::new(|panic| {
+        allocator::fail(0..0);
+        writeln!(std::io::stderr(), "flags and seed {:?}: {panic}", CASE.get()).unwrap();
+    }));
+    play(&random_script(flags, seed, len), burst)
+}
+
+fn both_clocks(flags: u8, seeds: u64) -> impl Iterator<Item = (u8, u64)> {
+    (0..seeds).flat_map(move |seed| [(flags, seed), (flags | F64, seed)])
+}
+
+#[test]
+fn calendar_matches_its_model_on_both_paths() {
+    let mut deepest = 0;
+    for (flags, seed) in both_clocks(CALENDAR, 150) {
+        let burst = [40, 400, 4000][seed as usize % 3];
+        let [vector, portable] = [flags, flags | PORTABLE].map(|it| check(it, seed, 1200, burst));
+        assert_eq!(vector.tokens, portable.tokens);
+        deepest = deepest.max(vector.deepest);
+    }
+    assert!(deepest >= 6, "only {deepest} rungs were reached");
+}
+
+#[test]
+fn calendar_matches_its_model_where_generations_and_stamps_wrap() {
+    for (flags, seed) in both_clocks(CALENDAR | AGED, 100) {
+        assert!(check(flags, seed, 1200, 200).operations > 0);
+    }
+}
+
+#[test]
+fn event_queue_matches_its_model() {
+    for (flags, seed) in both_clocks(EVENT_QUEUE, 60) {
+        assert!(check(flags, seed, 800, [20, 2000][seed as usize % 2]).operations > 0);
+    }
+}
+
+#[test]
+fn queue_list_matches_its_model() {
+    for (flags, seed) in both_clocks(QUEUE_LIST, 200) {
+        assert!(check(flags, seed, 2000, [20, 1500][seed as usize % 2]).operations > 0);
+    }
+}
+
+#[test]
+fn every_allocation_may_fail_once_or_for_good() {
+    let structures = [(CALENDAR, 24), (EVENT_QUEUE, 2), (QUEUE_LIST, 6)];
+    for (flags, seed) in structures.into_iter().flat_map(|(it, seeds)| both_clocks(it, seeds)) {
+        allocator::fail(0..0);
+        check(flags, seed, 400, 600);
+        for nth in 0..allocator::attempts() {
+            for end in [nth + 1, u64::MAX] {
+                let failures = allocator::failures();
+                allocator::fail(nth..end);
+                check(flags, seed, 400, 600);
+                assert!(allocator::failures() > failures);
+            }
+        }
+    }
+}
+
+/// What fuzzing found worth keeping. `tests/fuzz/run` finds more.
+#[test]
+fn fuzz_corpus_replays() {
+    let corpus = std::fs::read_dir("tests/fuzz/corpus").unwrap();
+    let scripts = corpus.map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
+    assert!(scripts.map(|script| play_with_failures(&script).operations).sum::<u64>() > 0);
+}
+
+#[test]
+#[ignore = "takes several minutes"]
+fn soak_a_billion_operations() {
+    let (mut operations, mut seed) = (0, 0);
+    while operations < 1_000_000_000 {
+        let structure =
+            [CALENDAR, CALENDAR | PORTABLE, CALENDAR, EVENT_QUEUE][seed as usize / 2 % 4];
+        let flags = structure | [0, F64][seed as usize % 2];
+        operations += check(flags, seed, 2000, [300, 3000, 30_000][seed as usize % 3]).operations;
+        operations += check(QUEUE_LIST | flags & F64, seed, 2000, 1000).operations;
+        seed += 1;
+    }
+    println!("{operations} operations in {seed} rounds");
+}
