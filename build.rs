@@ -20,10 +20,17 @@ fn generate_header() {
         config.after_includes.unwrap_or_default(),
     ));
     let out = std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
+    let mut header = Vec::new();
     cbindgen::Builder::new()
         .with_config(config)
         .with_src("src/ffi/mod.rs")
         .generate()
         .expect("cbindgen can read src/ffi")
-        .write_to_file(std::path::Path::new(&out).join("nextev.h"));
+        .write(&mut header);
+    // Every struct has a typedef, so only that needs the keyword.
+    let header = String::from_utf8_lossy(&header)
+        .replace("struct nextev_", "nextev_")
+        .replace("typedef nextev_", "typedef struct nextev_");
+    std::fs::write(std::path::Path::new(&out).join("nextev.h"), header)
+        .expect("a writable OUT_DIR");
 }

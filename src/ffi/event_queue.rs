@@ -24,8 +24,8 @@ fn insert<C: Time>(
 #[inline(always)]
 fn peek<C: Time>(
     queue: Option<&nextev_event_queue>,
-    time: Out<C>,
-    event: Out<*mut c_void>,
+    time: Option<&mut MaybeUninit<C>>,
+    event: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     with(queue, |queue| {
         expect_clock::<C>(queue.clock)?;
@@ -39,8 +39,8 @@ fn peek<C: Time>(
 #[inline(always)]
 fn pop<C: Time>(
     queue: Option<&mut nextev_event_queue>,
-    time: Out<C>,
-    event: Out<*mut c_void>,
+    time: Option<&mut MaybeUninit<C>>,
+    event: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     with(queue, |queue| {
         expect_clock::<C>(queue.clock)?;
@@ -51,7 +51,10 @@ fn pop<C: Time>(
     })
 }
 
-fn last_time<C: Time>(queue: Option<&nextev_event_queue>, time: Out<C>) -> nextev_status {
+fn last_time<C: Time>(
+    queue: Option<&nextev_event_queue>,
+    time: Option<&mut MaybeUninit<C>>,
+) -> nextev_status {
     with(queue, |queue| {
         expect_clock::<C>(queue.clock)?;
         put(time, C::from_key(queue.inner.last_time().ok_or(EMPTY)?));
@@ -98,8 +101,8 @@ pub extern "C" fn nextev_event_queue_insert_f64(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_peek(
     queue: Option<&nextev_event_queue>,
-    time: Out<i64>,
-    event: Out<*mut c_void>,
+    time: Option<&mut MaybeUninit<i64>>,
+    event: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     peek(queue, time, event)
 }
@@ -108,8 +111,8 @@ pub extern "C" fn nextev_event_queue_peek(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_peek_f64(
     queue: Option<&nextev_event_queue>,
-    time: Out<f64>,
-    event: Out<*mut c_void>,
+    time: Option<&mut MaybeUninit<f64>>,
+    event: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     peek(queue, time, event)
 }
@@ -118,8 +121,8 @@ pub extern "C" fn nextev_event_queue_peek_f64(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_pop(
     queue: Option<&mut nextev_event_queue>,
-    time: Out<i64>,
-    event: Out<*mut c_void>,
+    time: Option<&mut MaybeUninit<i64>>,
+    event: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     pop(queue, time, event)
 }
@@ -128,8 +131,8 @@ pub extern "C" fn nextev_event_queue_pop(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_pop_f64(
     queue: Option<&mut nextev_event_queue>,
-    time: Out<f64>,
-    event: Out<*mut c_void>,
+    time: Option<&mut MaybeUninit<f64>>,
+    event: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     pop(queue, time, event)
 }
@@ -138,7 +141,7 @@ pub extern "C" fn nextev_event_queue_pop_f64(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_last_time(
     queue: Option<&nextev_event_queue>,
-    time: Out<i64>,
+    time: Option<&mut MaybeUninit<i64>>,
 ) -> nextev_status {
     last_time(queue, time)
 }
@@ -147,7 +150,7 @@ pub extern "C" fn nextev_event_queue_last_time(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_last_time_f64(
     queue: Option<&nextev_event_queue>,
-    time: Out<f64>,
+    time: Option<&mut MaybeUninit<f64>>,
 ) -> nextev_status {
     last_time(queue, time)
 }

@@ -1,8 +1,8 @@
 //! The C API. Its doc comments become `include/nextev.h`; `cbindgen.toml` has the conventions.
 //!
-//! Pointers arrive as `Option<&T>`, `Option<&mut T>` and `Out<T>`, which have a pointer's ABI, so
-//! the header's rules are exactly those types' rules. Functions that call back cannot hold a
-//! reference: see `calendar::dispatch`.
+//! Pointers arrive as `Option<&T>`, `Option<&mut T>` and, for out-parameters,
+//! `Option<&mut MaybeUninit<T>>`. These have a pointer's ABI, and their rules are the header's.
+//! Functions that call back cannot hold a reference: see `calendar::dispatch`.
 //!
 //! A handle stores either clock's keys in a structure over `i64`, whose keys are its times.
 
@@ -30,11 +30,8 @@ use crate::time::{Clock, Time};
 use status::*;
 use std::mem::MaybeUninit;
 
-/// An out-parameter, which may be NULL or uninitialised.
-pub type Out<'a, T> = Option<&'a mut MaybeUninit<T>>;
-
 #[inline(always)]
-fn put<T>(out: Out<T>, value: T) {
+fn put<T>(out: Option<&mut MaybeUninit<T>>, value: T) {
     if let Some(out) = out {
         out.write(value);
     }

@@ -19,7 +19,7 @@ pub struct nextev_queue_list {
 #[inline(always)]
 fn answer<H, T>(
     list: Option<H>,
-    out: Out<T>,
+    out: Option<&mut MaybeUninit<T>>,
     missing: Status,
     find: impl FnOnce(H) -> Option<T>,
 ) -> nextev_status {
@@ -170,7 +170,7 @@ pub extern "C" fn nextev_queue_list_set_priority(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_pop_first(
     list: Option<&mut nextev_queue_list>,
-    entity: Out<*mut c_void>,
+    entity: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     answer(list, entity, EMPTY, |list| list.inner.pop_first())
 }
@@ -179,7 +179,7 @@ pub extern "C" fn nextev_queue_list_pop_first(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_pop_last(
     list: Option<&mut nextev_queue_list>,
-    entity: Out<*mut c_void>,
+    entity: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     answer(list, entity, EMPTY, |list| list.inner.pop_last())
 }
@@ -198,7 +198,7 @@ pub extern "C" fn nextev_queue_list_remove(
 pub extern "C" fn nextev_queue_list_remove_at(
     list: Option<&mut nextev_queue_list>,
     index: usize,
-    entity: Out<*mut c_void>,
+    entity: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     answer(list, entity, NOT_FOUND, |list| list.inner.remove_at(index))
 }
@@ -247,7 +247,7 @@ pub extern "C" fn nextev_queue_list_contains(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_first(
     list: Option<&nextev_queue_list>,
-    entity: Out<*mut c_void>,
+    entity: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     answer(list, entity, EMPTY, |list| list.inner.first().copied())
 }
@@ -256,7 +256,7 @@ pub extern "C" fn nextev_queue_list_first(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_last(
     list: Option<&nextev_queue_list>,
-    entity: Out<*mut c_void>,
+    entity: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     answer(list, entity, EMPTY, |list| list.inner.last().copied())
 }
@@ -266,7 +266,7 @@ pub extern "C" fn nextev_queue_list_last(
 pub extern "C" fn nextev_queue_list_get(
     list: Option<&nextev_queue_list>,
     index: usize,
-    entity: Out<*mut c_void>,
+    entity: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     answer(list, entity, NOT_FOUND, |list| list.inner.get(index).copied())
 }
@@ -276,7 +276,7 @@ pub extern "C" fn nextev_queue_list_get(
 pub extern "C" fn nextev_queue_list_index_of(
     list: Option<&nextev_queue_list>,
     entity: *mut c_void,
-    index: Out<usize>,
+    index: Option<&mut MaybeUninit<usize>>,
 ) -> nextev_status {
     answer(list, index, NOT_FOUND, |list| list.inner.index_of(&entity))
 }
@@ -287,7 +287,7 @@ pub extern "C" fn nextev_queue_list_index_of(
 pub extern "C" fn nextev_queue_list_succ(
     list: Option<&nextev_queue_list>,
     entity: *mut c_void,
-    next: Out<*mut c_void>,
+    next: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     with(list, |list| {
         put(next, *list.inner.succ(&entity)?.ok_or(EMPTY)?);
@@ -300,7 +300,7 @@ pub extern "C" fn nextev_queue_list_succ(
 pub extern "C" fn nextev_queue_list_pred(
     list: Option<&nextev_queue_list>,
     entity: *mut c_void,
-    previous: Out<*mut c_void>,
+    previous: Option<&mut MaybeUninit<*mut c_void>>,
 ) -> nextev_status {
     with(list, |list| {
         put(previous, *list.inner.pred(&entity)?.ok_or(EMPTY)?);
@@ -313,7 +313,7 @@ pub extern "C" fn nextev_queue_list_pred(
 pub extern "C" fn nextev_queue_list_priority(
     list: Option<&nextev_queue_list>,
     entity: *mut c_void,
-    priority: Out<f64>,
+    priority: Option<&mut MaybeUninit<f64>>,
 ) -> nextev_status {
     answer(list, priority, NOT_FOUND, |list| list.inner.priority(&entity))
 }
@@ -323,7 +323,7 @@ pub extern "C" fn nextev_queue_list_priority(
 pub extern "C" fn nextev_queue_list_waited(
     list: Option<&nextev_queue_list>,
     entity: *mut c_void,
-    wait: Out<f64>,
+    wait: Option<&mut MaybeUninit<f64>>,
 ) -> nextev_status {
     answer(list, wait, NOT_FOUND, |list| list.inner.waited(&entity))
 }

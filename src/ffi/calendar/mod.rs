@@ -235,7 +235,7 @@ pub extern "C" fn nextev_calendar_is_pending(
 pub extern "C" fn nextev_calendar_get(
     calendar: Option<&nextev_calendar>,
     token: nextev_token,
-    event: Out<nextev_event>,
+    event: Option<&mut MaybeUninit<nextev_event>>,
 ) -> nextev_status {
     with(calendar, |calendar| {
         put(event, calendar.get(import(token)).ok_or(NOT_FOUND)?);
@@ -247,7 +247,7 @@ pub extern "C" fn nextev_calendar_get(
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_peek(
     calendar: Option<&mut nextev_calendar>,
-    event: Out<nextev_event>,
+    event: Option<&mut MaybeUninit<nextev_event>>,
 ) -> nextev_status {
     with(calendar, |calendar| {
         put(event, export(calendar.clock, calendar.inner.peek().ok_or(EMPTY)?));
@@ -266,9 +266,9 @@ pub extern "C" fn nextev_calendar_concurrent_events(calendar: Option<&nextev_cal
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_same_time_stats(
     calendar: Option<&nextev_calendar>,
-    instants: Out<u64>,
-    events: Out<u64>,
-    most: Out<u64>,
+    instants: Option<&mut MaybeUninit<u64>>,
+    events: Option<&mut MaybeUninit<u64>>,
+    most: Option<&mut MaybeUninit<u64>>,
 ) -> nextev_status {
     with(calendar, |calendar| {
         let stats = calendar.inner.same_time_stats();
