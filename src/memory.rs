@@ -32,23 +32,28 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result {
 
 #[cold]
 fn grow<T>(items: &mut Vec<T>, additional: usize) -> Result {
-    items.try_reserve(additional).map_err(|_| Error::OutOfMemory)?;
+    const LARGE: usize = 2 << 20;
+    let capacity = items.len().saturating_add(additional).max(2 * items.capacity());
+    if capacity.saturating_mul(size_of::<T>()) < LARGE {
+        return items.try_reserve(additional).map_err(|_| Error::OutOfMemory);
+    }
+    // A copy, as `realloc` would keep the small pages that the table already has.
+    let mut larger = Vec::<T>::new();
+    larger.try_reserve_exact(capacity).map_err(|_| Error::OutOfMemory)?;
     #[cfg(all(target_os = "linux", not(miri)))]
-    ask_for_huge_pages(items.as_mut_ptr().cast(), items.capacity() * size_of::<T>());
+    ask_for_huge_pages(larger.as_mut_ptr().cast(), capacity * size_of::<T>());
+    larger.append(items);
+    *items = larger;
     Ok(())
 }
 
 /// Large tables are read at random, where small pages cost a TLB miss on each access.
 #[cfg(all(target_os = "linux", not(miri)))]
 fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
-    const WORTHWHILE: usize = 4 << 20;
-    if bytes >= WORTHWHILE {
-        // SAFETY: neither call reads or changes any memory's contents. Refused advice is harmless.
-        unsafe {
-            let offset = start.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
-            let page = start.wrapping_sub(offset);
-            libc::madvise(page.cast(), offset + bytes, libc::MADV_HUGEPAGE);
-        }
+    // SAFETY: neither call reads or changes any memory's contents. Refused advice is harmless.
+    unsafe {
+        let offset = start.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
+        libc::madvise(start.wrapping_sub(offset).cast(), offset + bytes, libc::MADV_HUGEPAGE);
     }
 }
 

@@ -83,18 +83,22 @@ impl<T, C: Time> Calendar<T, C> {
         self.trace = hook;
     }
 
-    /// Called only while the calendar is whole, as the hook may panic.
+    /// Tells the hook of an event that is no longer pending, and gives it its type of time.
     #[inline(always)]
-    pub(super) fn report(&mut self, action: Action, index: u32) {
-        if self.trace.is_some() {
-            self.call_hook(action, index);
+    pub(super) fn report(&mut self, action: Action, event: Event<T>) -> Event<T, C> {
+        let Event { time, priority, token, payload } = event;
+        let time = C::from_key(time);
+        if let Some(hook) = &mut self.trace {
+            hook(action, Event { time, priority, token, payload: &payload });
         }
+        Event { time, priority, token, payload }
     }
 
-    #[cold]
-    #[inline(never)]
-    fn call_hook(&mut self, action: Action, index: u32) {
-        if let Some(hook) = &mut self.trace {
+    #[inline(always)]
+    pub(super) fn report_pending(&mut self, action: Action, token: Token) {
+        if let Some(hook) = &mut self.trace
+            && let Some(index) = self.slots.find(token)
+        {
             hook(action, self.slots.event(index));
         }
     }

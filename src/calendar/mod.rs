@@ -64,7 +64,8 @@ pub struct Calendar<T, C: Time = i64> {
     pub(crate) shared_time: SharedTime,
     tally: Tally,
     same_time_limit: u64,
-    stopping: bool,
+    /// So many events at one time interrupt a run: the limit, or 0 after `stop`.
+    interrupt_at: u64,
     trace: Option<TraceHook<T, C>>,
 }
 
@@ -78,7 +79,7 @@ impl<T, C: Time> Calendar<T, C> {
             shared_time: SharedTime::new()?,
             tally: Tally::default(),
             same_time_limit: u64::MAX,
-            stopping: false,
+            interrupt_at: u64::MAX,
             trace: None,
         })
     }
@@ -104,18 +105,18 @@ impl<T, C: Time> Calendar<T, C> {
     /// Posts an event behind those of the same time and priority.
     #[inline]
     pub fn post(&mut self, time: C, priority: i64, payload: T) -> Posted<T> {
-        self.post_key(self.upcoming(time), priority, Place::Behind, payload)
+        self.post_and_report(self.upcoming(time), priority, Place::Behind, payload)
     }
 
     /// Posts an event `delay` from now.
     #[inline]
     pub fn post_in(&mut self, delay: C, priority: i64, payload: T) -> Posted<T> {
-        self.post_key(C::key_after(self.now, delay), priority, Place::Behind, payload)
+        self.post_and_report(C::key_after(self.now, delay), priority, Place::Behind, payload)
     }
 
     /// Posts an event ahead of those of the same time and priority. O(log n).
     pub fn post_ahead(&mut self, time: C, priority: i64, payload: T) -> Posted<T> {
-        self.post_key(self.upcoming(time), priority, Place::Ahead, payload)
+        self.post_and_report(self.upcoming(time), priority, Place::Ahead, payload)
     }
 
     /// Moves a pending event to `time`, behind its equals there. It keeps its token.
@@ -132,16 +133,10 @@ impl<T, C: Time> Calendar<T, C> {
     }
 
     /// Removes a pending event and returns it. The clock does not move.
-    #[inline(always)]
+    #[inline]
     pub fn cancel(&mut self, token: Token) -> Result<Event<T, C>> {
-        let index = self.find(token)?;
-        self.report(Action::Cancel, index);
-        let id = self.next_id(index);
-        let slot = self.slots.restamp(id);
-        let (time, priority) = (C::from_key(slot.time), slot.priority);
-        let (_, payload) = self.slots.remove(index);
-        self.ladder.bury(&self.slots);
-        Ok(Event { time, priority, token, payload })
+        let event = self.remove(token)?;
+        Ok(self.report(Action::Cancel, event))
     }
 
     /// Cancels and drops, in running order, every event that `matches`. O(n log n).
@@ -167,18 +162,16 @@ impl<T, C: Time> Calendar<T, C> {
     }
 
     /// Takes the next event and moves the clock to it.
-    #[inline(always)]
+    #[inline]
     pub fn pop(&mut self) -> Option<Event<T, C>> {
-        let next = self.next()?;
-        Some(self.take(next))
+        self.take_until(i64::MAX).map(|event| self.report(Action::Run, event))
     }
 
     /// Takes the next event if it is due at or before `time`. If not, the clock stays.
-    #[inline(always)]
+    #[inline]
     pub fn pop_until(&mut self, time: C) -> Result<Option<Event<T, C>>> {
-        let time = self.upcoming(time)?;
-        let due = self.next().filter(|next| next.entry.time <= time);
-        Ok(due.map(|next| self.take(next)))
+        let event = self.take_until(self.upcoming(time)?);
+        Ok(event.map(|event| self.report(Action::Run, event)))
     }
 
     /// Moves the clock, which may reach a pending event's time but not pass it.
@@ -226,6 +219,22 @@ impl<T, C: Time> Calendar<T, C> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn post_and_report(
+        &mut self,
+        time: Result<i64>,
+        priority: i64,
+        place: Place,
+        payload: T,
+    ) -> Posted<T> {
+        let token = self.insert(time, priority, place, payload)?;
+        self.report_pending(Action::Post, token);
+        Ok(token)
+    }
+}
+
+/// The work itself, in keys and untraced, which the C API shares.
+impl<T, C: Time> Calendar<T, C> {
     /// The key of a time that is valid and not in the past.
     #[inline]
     pub(crate) fn upcoming(&self, time: impl Time) -> Result<i64> {
@@ -237,27 +246,39 @@ impl<T, C: Time> Calendar<T, C> {
 
     /// Posts at a key that is not in the past.
     #[inline(always)]
-    pub(crate) fn post_key(
+    pub(crate) fn insert(
         &mut self,
         time: Result<i64>,
         priority: i64,
         place: Place,
         payload: T,
     ) -> Posted<T> {
-        let entry = match self.enter(time, priority, place) {
-            Ok(entry) => entry,
+        let time = match time.and_then(|time| self.slots.make_room().map(|()| time)) {
+            Ok(time) => time,
             Err(error) => return Err(Refused { error, item: payload }),
         };
-        let token = self.slots.fill(entry.id, entry.time, priority, payload);
-        self.report(Action::Post, entry.id.index());
-        Ok(token)
+        // The slot comes first, though it may have to be undone, as that frees the most registers.
+        let (id, token) = self.slots.insert(time, priority, payload);
+        match self.ladder.push(Entry { time, id }, priority, place, &self.slots) {
+            Ok(()) => Ok(token),
+            Err(error) => Err(Refused { error, item: self.slots.remove(id.index()).payload }),
+        }
     }
 
     #[inline(always)]
-    fn enter(&mut self, time: Result<i64>, priority: i64, place: Place) -> Result<Entry> {
-        let entry = Entry { time: time?, id: self.slots.vacancy()? };
-        self.ladder.push(entry, priority, place, &self.slots)?;
-        Ok(entry)
+    pub(crate) fn remove(&mut self, token: Token) -> Result<Event<T>> {
+        let index = self.find(token)?;
+        let id = self.next_id(index);
+        self.slots.restamp(id);
+        let event = self.slots.remove(index);
+        self.ladder.bury(&self.slots);
+        Ok(event)
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_until(&mut self, last: i64) -> Option<Event<T>> {
+        let next = self.next().filter(|next| next.entry.time <= last)?;
+        Some(self.take(next))
     }
 
     fn repost(&mut self, index: u32, time: i64, priority: i64) -> Result {
@@ -266,7 +287,7 @@ impl<T, C: Time> Calendar<T, C> {
         let slot = self.slots.restamp(id);
         (slot.time, slot.priority) = (time, priority);
         self.ladder.bury(&self.slots);
-        self.report(Action::Reschedule, index);
+        self.report_pending(Action::Reschedule, self.slots.token(index));
         Ok(())
     }
 
@@ -292,16 +313,14 @@ impl<T, C: Time> Calendar<T, C> {
     }
 
     #[inline(always)]
-    fn take(&mut self, next: Next) -> Event<T, C> {
-        let (time, index) = (next.entry.time, next.entry.id.index());
-        self.report(Action::Run, index);
+    fn take(&mut self, next: Next) -> Event<T> {
+        let time = next.entry.time;
+        let event = Event { time, ..self.slots.remove(next.entry.id.index()) };
         self.ladder.remove(next);
-        let priority = self.slots.get(index).priority;
-        let (token, payload) = self.slots.remove(index);
-        self.tally.record(self.now, time, priority);
+        self.tally.record(self.now, time, event.priority);
         self.now = time;
         self.shared_time.set(time);
-        Event { time: C::from_key(time), priority, token, payload }
+        event
     }
 
     fn idle_until(&mut self, time: i64) {

@@ -1,6 +1,6 @@
 //! Run control: when a run ends, and where that leaves the clock.
 
-use super::{Calendar, Event};
+use super::{Action, Calendar, Event};
 use crate::error::{Error, Result};
 use crate::time::Time;
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -22,7 +22,7 @@ pub(crate) struct Run {
     /// The clock is at least here when the run is done.
     end: i64,
     /// How many more events may run.
-    pub budget: u64,
+    budget: u64,
 }
 
 impl Run {
@@ -88,13 +88,16 @@ impl<T, C: Time> Calendar<T, C> {
 
     /// Ends the run after the present event. Has no effect outside a run.
     pub fn stop(&mut self) {
-        self.stopping = true;
+        self.interrupt_at = 0;
     }
 
     /// Makes a run end with [`Error::Livelock`] rather than take more than `limit` events at one
     /// time. The next event stays pending, and [`pop`](Self::pop) still takes it. 0 is no limit.
     pub fn set_same_time_limit(&mut self, limit: u64) {
         self.same_time_limit = if limit == 0 { u64::MAX } else { limit };
+        if self.interrupt_at != 0 {
+            self.interrupt_at = self.same_time_limit;
+        }
     }
 
     fn drive(
@@ -105,23 +108,24 @@ impl<T, C: Time> Calendar<T, C> {
         self.start_run();
         loop {
             match self.continue_run(&mut run) {
-                Continue(event) => handle(self, event),
+                Continue(event) => {
+                    let event = self.report(Action::Run, event);
+                    handle(self, event);
+                }
                 Break(outcome) => return outcome,
             }
         }
     }
 
     pub(crate) fn start_run(&mut self) {
-        self.stopping = false;
+        self.interrupt_at = self.same_time_limit;
     }
 
     /// Takes the run's next event, or ends the run.
     #[inline(always)]
-    pub(crate) fn continue_run(
-        &mut self,
-        run: &mut Run,
-    ) -> ControlFlow<Result<Outcome>, Event<T, C>> {
-        if self.stopping {
+    pub(crate) fn continue_run(&mut self, run: &mut Run) -> ControlFlow<Result<Outcome>, Event<T>> {
+        let interrupted = self.tally.concurrent >= self.interrupt_at;
+        if interrupted && self.interrupt_at == 0 {
             return Break(Ok(Outcome::Stopped));
         }
         if run.budget == 0 {
@@ -131,7 +135,7 @@ impl<T, C: Time> Calendar<T, C> {
             self.idle_until(run.end);
             return Break(Ok(Outcome::Done));
         };
-        if self.tally.concurrent >= self.same_time_limit && next.entry.time == self.now {
+        if interrupted && next.entry.time == self.now {
             return Break(Err(Error::Livelock));
         }
         run.budget -= 1;

@@ -2,10 +2,11 @@
 //!
 //! Invariants:
 //! - A slot's payload is initialised exactly when `is_pending`.
+//! - `remove` is given only pending slots: the ladder's live entries, and what `find` returns.
 //! - A generation is odd while its event is pending, and only ever rises, so no token is issued
 //!   twice. A slot that runs out of generations retires.
 //! - A slot's stamp changes whenever the ladder's entry for it goes dead.
-//! - Vacant slots form a LIFO list through their `time`, so that the next post finds a warm one.
+//! - `vacant` has room for every slot. It is a stack, so that the next post finds a warm slot.
 
 use super::Event;
 use super::ladder::{Events, Id};
@@ -32,7 +33,6 @@ impl Token {
     }
 }
 
-const NONE: u32 = u32::MAX;
 const LAST_GENERATION: u32 = u32::MAX - 4;
 const RETIRED: u32 = LAST_GENERATION + 1;
 /// In place of a generation: `shrink` moved an event here, whose token names another slot.
@@ -65,8 +65,8 @@ impl<T> Drop for Slot<T> {
 
 pub(super) struct Slots<T> {
     slots: Vec<Slot<T>>,
-    len: usize,
-    free: u32,
+    vacant: Vec<u32>,
+    retired: usize,
     /// Where a new slot starts: past every token of the slots that `shrink` gave back.
     first_generation: u32,
     max_slots: usize,
@@ -79,8 +79,8 @@ impl<T> Slots<T> {
     pub fn new() -> Self {
         Self {
             slots: Vec::new(),
-            len: 0,
-            free: NONE,
+            vacant: Vec::new(),
+            retired: 0,
             first_generation: 0,
             max_slots: MAX_ITEMS,
             guests: HashMap::default(),
@@ -89,31 +89,27 @@ impl<T> Slots<T> {
     }
 
     pub fn reserve(&mut self, additional: usize) -> Result {
-        if additional > self.max_slots - self.len {
+        let missing = additional.saturating_sub(self.vacant.len());
+        if missing > self.max_slots - self.slots.len() {
             return Err(Error::Full);
         }
-        let vacant = self.slots.len() - self.len;
-        reserve(&mut self.slots, additional.saturating_sub(vacant))
+        let unlisted = self.slots.len() + missing - self.vacant.len();
+        reserve(&mut self.vacant, unlisted)?;
+        reserve(&mut self.slots, missing)
     }
 
-    /// The slot that the next event should `fill`.
-    #[inline]
-    pub fn vacancy(&mut self) -> Result<Id> {
-        if self.free as usize >= self.slots.len() {
-            self.add_slot()?;
-        }
-        Ok(self.id(self.free))
+    /// Sees that `insert` has a slot.
+    #[inline(always)]
+    pub fn make_room(&mut self) -> Result {
+        if self.vacant.is_empty() { self.add_slot() } else { Ok(()) }
     }
 
     #[cold]
     fn add_slot(&mut self) -> Result {
-        if self.slots.len() >= self.max_slots {
-            return Err(Error::Full);
-        }
-        reserve(&mut self.slots, 1)?;
-        self.free = self.slots.len() as u32;
+        self.reserve(1)?;
+        self.vacant.push(self.slots.len() as u32);
         self.slots.push(Slot {
-            time: NONE.into(),
+            time: 0,
             priority: 0,
             generation: self.first_generation,
             stamp: 0,
@@ -122,50 +118,54 @@ impl<T> Slots<T> {
         Ok(())
     }
 
-    #[inline]
-    pub fn fill(&mut self, vacancy: Id, time: i64, priority: i64, payload: T) -> Token {
-        let slot = &mut self.slots[vacancy.index() as usize];
-        self.free = slot.time as u32;
-        self.len += 1;
+    #[inline(always)]
+    pub fn insert(&mut self, time: i64, priority: i64, payload: T) -> (Id, Token) {
+        let index = self.vacant.pop().expect("room was made");
+        let slot = &mut self.slots[index as usize];
         slot.time = time;
         slot.priority = priority;
         slot.payload.write(payload);
         slot.generation += 1;
-        Token::new(vacancy.index(), slot.generation)
+        (Id::new(index, slot.stamp), Token::new(index, slot.generation))
     }
 
-    /// Takes a pending event's token and payload, and vacates its slot.
-    #[inline]
-    pub fn remove(&mut self, index: u32) -> (Token, T) {
+    /// Takes a pending event, and vacates its slot.
+    #[inline(always)]
+    pub fn remove(&mut self, index: u32) -> Event<T> {
         let slot = &mut self.slots[index as usize];
-        let generation = slot.generation;
-        if generation.is_multiple_of(2) || generation == LAST_GENERATION {
-            return self.remove_unusual(index);
-        }
-        slot.generation = generation + 1;
-        slot.time = self.free.into();
-        self.free = index;
-        self.len -= 1;
-        // SAFETY: the slot was pending and no longer is, so its payload is read once.
+        let (time, priority, generation) = (slot.time, slot.priority, slot.generation);
+        let mut token = Token::new(index, generation);
+        debug_assert!(slot.is_pending());
+        // SAFETY: the slot is pending, and stops being so below, so its payload is read once.
         let payload = unsafe { slot.payload.assume_init_read() };
-        (Token::new(index, generation), payload)
+        if generation < LAST_GENERATION {
+            slot.generation = generation + 1;
+            self.list_vacant(index);
+        } else {
+            token = self.vacate_unusual(index);
+        }
+        Event { time, priority, token, payload }
+    }
+
+    #[inline(always)]
+    fn list_vacant(&mut self, index: u32) {
+        // SAFETY: there is room for every slot, and this one is not listed yet.
+        unsafe { std::hint::assert_unchecked(self.vacant.len() != self.vacant.capacity()) };
+        self.vacant.push(index);
     }
 
     #[cold]
-    fn remove_unusual(&mut self, index: u32) -> (Token, T) {
+    fn vacate_unusual(&mut self, index: u32) -> Token {
         let token = self.token(index);
-        let slot = &mut self.slots[index as usize];
-        assert!(slot.is_pending());
-        slot.generation = RETIRED;
         if let Some((_, generation)) = self.guests.remove(&index) {
             self.guest_slots.remove(&token);
-            slot.generation = generation;
-            slot.time = self.free.into();
-            self.free = index;
+            self.slots[index as usize].generation = generation;
+            self.list_vacant(index);
+        } else {
+            self.slots[index as usize].generation = RETIRED;
+            self.retired += 1;
         }
-        self.len -= 1;
-        // SAFETY: the slot was pending and no longer is, so its payload is read once.
-        (token, unsafe { slot.payload.assume_init_read() })
+        token
     }
 
     /// The slot of a pending event.
@@ -223,38 +223,37 @@ impl<T> Slots<T> {
                 self.remove(index);
             }
         }
-        self.link_vacant();
+        self.relist();
     }
 
     /// Lists the vacant slots afresh, lowest first.
-    fn link_vacant(&mut self) {
-        self.free = NONE;
-        for (index, slot) in self.slots.iter_mut().enumerate().rev() {
-            if !slot.is_pending() && slot.generation != RETIRED {
-                slot.time = self.free.into();
-                self.free = index as u32;
-            }
-        }
+    fn relist(&mut self) {
+        let is_vacant = |&index: &u32| {
+            let slot = &self.slots[index as usize];
+            !slot.is_pending() && slot.generation != RETIRED
+        };
+        self.vacant.clear();
+        self.vacant.extend((0..self.slots.len() as u32).rev().filter(is_vacant));
     }
 
     /// Moves events to the start of the table and gives back the rest. `rename` is handed the
     /// map from old ids to new. Tokens stay valid.
     pub fn shrink(&mut self, rename: impl FnOnce(&dyn Fn(Id) -> Id)) -> Result {
         let is_old = |&index: &usize| self.own_generation(index as u32) > OLD;
-        let retired = self.slots.iter().filter(|slot| slot.generation == RETIRED);
         let oldest = (0..self.slots.len()).rfind(is_old);
-        let keep = (self.len + retired.count()).max(oldest.map_or(0, |index| index + 1));
+        let keep = (self.count() + self.retired).max(oldest.map_or(0, |index| index + 1));
         let leaving = self.slots[keep..].iter().filter(|slot| slot.is_pending());
         let leaving = leaving.count();
 
-        let mut kept = Vec::new();
+        let (mut kept, mut vacant) = (Vec::new(), Vec::new());
         reserve(&mut kept, keep)?;
+        reserve(&mut vacant, keep)?;
         self.guests
             .try_reserve(leaving)
             .and_then(|()| self.guest_slots.try_reserve(leaving))
             .map_err(|_| Error::OutOfMemory)?;
 
-        self.link_vacant();
+        self.relist();
         for index in keep as u32..self.slots.len() as u32 {
             let spent = self.own_generation(index).next_multiple_of(2);
             self.first_generation = self.first_generation.max(spent);
@@ -267,8 +266,8 @@ impl<T> Slots<T> {
             index => self.id(self.get(index).time as u32),
         });
         kept.extend(self.slots.drain(..keep));
-        self.slots = kept;
-        self.link_vacant();
+        (self.slots, self.vacant) = (kept, vacant);
+        self.relist();
         Ok(())
     }
 
@@ -281,10 +280,9 @@ impl<T> Slots<T> {
 
     /// Leaves the new index in the old slot's `time`.
     fn move_to_vacancy(&mut self, from: u32) {
-        let (token, to) = (self.token(from), self.free);
+        let (token, to) = (self.token(from), self.vacant.pop().expect("a vacant slot"));
         let slots = self.slots.get_disjoint_mut([from as usize, to as usize]);
-        let [old, new] = slots.expect("a vacant slot");
-        self.free = new.time as u32;
+        let [old, new] = slots.expect("two slots");
         self.guests.remove(&from);
         self.guests.insert(to, (token, new.generation));
         self.guest_slots.insert(token, to);
@@ -296,7 +294,7 @@ impl<T> Slots<T> {
     /// Brings every counter to within `steps` of its limit.
     #[cfg(feature = "_internals")]
     pub fn age(&mut self, steps: u32, max_slots: usize) {
-        assert_eq!(self.len, 0);
+        assert_eq!(self.count(), 0);
         self.max_slots = max_slots;
         for slot in &mut self.slots {
             slot.generation = slot.generation.max(RETIRED - 2 * steps);
@@ -308,7 +306,7 @@ impl<T> Slots<T> {
 impl<T> Events for Slots<T> {
     #[inline]
     fn count(&self) -> usize {
-        self.len
+        self.slots.len() - self.vacant.len() - self.retired
     }
 
     #[inline]

@@ -18,15 +18,16 @@ impl Classes {
         Self { priorities: [f64::NAN; MOST], ends: [NONE; MOST] }
     }
 
-    /// The last node before the class of `priority`, and the last before the classes after it.
-    /// `None` if that class would be one too many.
-    #[inline]
-    pub fn bounds(&mut self, priority: f64) -> Option<(Node, Node)> {
-        let mut class = self.higher_than(priority);
-        if self.priorities.get(class) != Some(&priority) {
-            class = self.add(priority)?;
-        }
-        Some((self.end_before(class), self.ends[class]))
+    /// Puts `node` first or last in its class, and returns the node that it goes after.
+    /// `None` if its class would be one too many.
+    #[inline(always)]
+    pub fn place(&mut self, node: Node, priority: f64, last: bool) -> Option<Node> {
+        let bits = self.priorities.iter().enumerate();
+        let found = bits.fold(0u8, |bits, (class, &it)| bits | u8::from(it == priority) << class);
+        let class = if found == 0 { self.add(priority)? } else { found.trailing_zeros() as usize };
+        let previous = if last { self.ends[class] } else { self.end_before(class) };
+        self.extend(class, previous, node);
+        Some(previous)
     }
 
     #[inline]
@@ -55,11 +56,17 @@ impl Classes {
         Some(class)
     }
 
-    #[inline]
     pub fn linked(&mut self, node: Node, previous: Node, priority: f64) {
-        for (end, &class) in self.ends.iter_mut().zip(&self.priorities) {
-            *end = if (*end == previous) & (priority >= class) { node } else { *end };
-        }
+        self.extend(self.higher_than(priority), previous, node);
+    }
+
+    /// From `class` on, classes that ended with `previous` now end with `node`.
+    #[inline(always)]
+    fn extend(&mut self, class: usize, previous: Node, node: Node) {
+        self.ends = std::array::from_fn(|index| {
+            let moves = (self.ends[index] == previous) & (index as i32 >= class as i32);
+            if moves { node } else { self.ends[index] }
+        });
     }
 
     #[inline]

@@ -4,7 +4,8 @@
 //! everyone in O(1). `ranks` is built when first needed, which the insertions before have paid
 //! for, and is kept up until the line is next empty.
 //!
-//! Invariants: `classes`, if any, covers the line. `ranks` is empty or covers it, and has room to.
+//! Invariants: the list is a ring through node `NONE`, which the first `reserve` adds.
+//! `classes`, if any, covers the line. `ranks` is empty or covers it, and has room to.
 
 use super::classes::Classes;
 use super::ranks::Ranks;
@@ -13,7 +14,7 @@ use crate::memory::reserve;
 use std::cell::{Ref, RefCell};
 
 pub(super) type Node = u32;
-pub(super) const NONE: Node = Node::MAX;
+pub(super) const NONE: Node = 0;
 
 pub(super) struct Waiter<E> {
     /// `None` in a free node.
@@ -27,8 +28,6 @@ pub(super) struct Waiter<E> {
 pub(super) struct Line<E> {
     nodes: Vec<Waiter<E>>,
     free: Node,
-    pub first: Node,
-    pub last: Node,
     classes: Option<Classes>,
     ranks: RefCell<Ranks>,
 }
@@ -38,8 +37,6 @@ impl<E> Line<E> {
         Self {
             nodes: Vec::new(),
             free: NONE,
-            first: NONE,
-            last: NONE,
             classes: Some(Classes::new()),
             ranks: RefCell::new(Ranks::new()),
         }
@@ -55,6 +52,16 @@ impl<E> Line<E> {
         &mut self.nodes[node as usize]
     }
 
+    #[inline]
+    pub fn first(&self) -> Node {
+        self.nodes.first().map_or(NONE, |ring| ring.next)
+    }
+
+    #[inline]
+    pub fn last(&self) -> Node {
+        self.nodes.first().map_or(NONE, |ring| ring.previous)
+    }
+
     /// `None` for `NONE`.
     #[inline]
     pub fn entity(&self, node: Node) -> Option<&E> {
@@ -64,13 +71,18 @@ impl<E> Line<E> {
     /// Front to back.
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
         let some = |node| (node != NONE).then_some(node);
-        std::iter::successors(some(self.first), move |&node| some(self.at(node).next))
+        std::iter::successors(some(self.first()), move |&node| some(self.at(node).next))
     }
 
     /// Sees that `add` has a free node.
     #[inline]
     pub fn reserve(&mut self) -> Result {
-        if self.free == NONE {
+        if self.free == NONE { self.grow() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result {
+        while self.free == NONE {
             reserve(&mut self.nodes, 1)?;
             self.ranks.get_mut().reserve(self.nodes.len() + 1)?;
             self.free = self.nodes.len() as Node;
@@ -96,7 +108,7 @@ impl<E> Line<E> {
     }
 
     /// Unlinks and frees a node.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, node: Node) -> E {
         self.unlink(node);
         let waiter = &mut self.nodes[node as usize];
@@ -105,62 +117,19 @@ impl<E> Line<E> {
     }
 
     /// Links `node` after `previous`, or first if that is `NONE`.
-    #[inline]
-    pub fn link(&mut self, node: Node, previous: Node) {
-        let next = std::mem::replace(self.link_after(previous), node);
-        *self.link_before(next) = node;
-        let waiter = &mut self.nodes[node as usize];
-        (waiter.previous, waiter.next) = (previous, next);
+    pub fn link_after(&mut self, node: Node, previous: Node) {
         if let Some(classes) = &mut self.classes {
-            classes.linked(node, previous, waiter.priority);
+            classes.linked(node, previous, self.nodes[node as usize].priority);
         }
-        let ranks = self.ranks.get_mut();
-        if !ranks.is_empty() {
-            ranks.insert(node, previous, next);
-        }
+        self.splice(node, previous);
     }
 
-    #[inline]
-    pub fn unlink(&mut self, node: Node) {
-        let Waiter { previous, next, .. } = *self.at(node);
-        *self.link_after(previous) = next;
-        *self.link_before(next) = previous;
-        match &mut self.classes {
-            Some(classes) => classes.unlinked(node, previous),
-            None if self.first == NONE => self.classes = Some(Classes::new()),
-            None => {}
-        }
-        let ranks = self.ranks.get_mut();
-        if !ranks.is_empty() {
-            ranks.remove(node);
-        }
-    }
-
-    #[inline]
-    fn link_after(&mut self, node: Node) -> &mut Node {
-        let waiter = self.nodes.get_mut(node as usize);
-        waiter.map_or(&mut self.first, |waiter| &mut waiter.next)
-    }
-
-    #[inline]
-    fn link_before(&mut self, node: Node) -> &mut Node {
-        let waiter = self.nodes.get_mut(node as usize);
-        waiter.map_or(&mut self.last, |waiter| &mut waiter.previous)
-    }
-
-    /// In a line ordered by priority, the node to link after so as to be first or last in a class.
-    #[inline]
-    pub fn edge_of_class(&mut self, priority: f64, last: bool) -> Node {
-        match self.classes.as_mut().and_then(|it| it.bounds(priority)) {
-            Some((before, end)) => {
-                if last {
-                    end
-                } else {
-                    before
-                }
-            }
-            None => self.search(priority, last),
-        }
+    /// In a line ordered by priority, links `node` first or last in its class.
+    #[inline(always)]
+    pub fn link_in_class(&mut self, node: Node, priority: f64, last: bool) {
+        let placed = self.classes.as_mut().and_then(|it| it.place(node, priority, last));
+        let previous = placed.unwrap_or_else(|| self.search(priority, last));
+        self.splice(node, previous);
     }
 
     #[inline(never)]
@@ -170,6 +139,35 @@ impl<E> Line<E> {
             let other = self.at(node).priority;
             (other > priority) | (last & (other == priority))
         })
+    }
+
+    #[inline(always)]
+    fn splice(&mut self, node: Node, previous: Node) {
+        let nodes = self.nodes.as_mut_slice();
+        let next = std::mem::replace(&mut nodes[previous as usize].next, node);
+        nodes[next as usize].previous = node;
+        (nodes[node as usize].previous, nodes[node as usize].next) = (previous, next);
+        let ranks = self.ranks.get_mut();
+        if !ranks.is_empty() {
+            ranks.insert(node, previous, next);
+        }
+    }
+
+    #[inline(always)]
+    pub fn unlink(&mut self, node: Node) {
+        let nodes = self.nodes.as_mut_slice();
+        let Waiter { previous, next, .. } = nodes[node as usize];
+        nodes[previous as usize].next = next;
+        nodes[next as usize].previous = previous;
+        match &mut self.classes {
+            Some(classes) => classes.unlinked(node, previous),
+            None if previous == next => self.classes = Some(Classes::new()),
+            None => {}
+        }
+        let ranks = self.ranks.get_mut();
+        if !ranks.is_empty() {
+            ranks.remove(node);
+        }
     }
 
     /// The node at `index`, which is in range.

@@ -13,7 +13,7 @@ use crate::error::{Error, Refused, Result};
 use crate::memory::MAX_ITEMS;
 use crate::time::{Clock, Time};
 use foldhash::fast::FixedState;
-use hashbrown::HashTable;
+use hashbrown::hash_table::{Entry, HashTable};
 use line::{Line, NONE, Node};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -73,6 +73,8 @@ pub struct QueueList<E, C: Time = i64> {
     index: HashTable<Node>,
     discipline: Discipline,
     capacity: usize,
+    /// The capacity, or the most that a list can hold.
+    most: usize,
     random: SplitMix64,
     source: Source,
     recorder: Recorder,
@@ -98,6 +100,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
             index: HashTable::new(),
             discipline,
             capacity: 0,
+            most: MAX_ITEMS,
             random: SplitMix64::seed_from_u64(0),
             source: Source::Own(0),
             recorder: Recorder::new(0, 0),
@@ -114,6 +117,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// Limits the length, 0 being no limit. Lowering it evicts nobody.
     pub fn set_capacity(&mut self, capacity: usize) {
         self.capacity = capacity;
+        self.most = if capacity == 0 { MAX_ITEMS } else { capacity.min(MAX_ITEMS) };
     }
 
     /// Seeds [`Discipline::Random`]. The default is 0; a seed gives one sequence in every release.
@@ -159,14 +163,14 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     }
 
     /// Removes the first entity. Like every removal but a withdrawal, it records a wait.
-    #[inline]
+    #[inline(always)]
     pub fn pop_first(&mut self) -> Option<E> {
-        (!self.is_empty()).then(|| self.serve(self.line.first))
+        (!self.is_empty()).then(|| self.serve(self.line.first()))
     }
 
     /// Removes the last entity.
     pub fn pop_last(&mut self) -> Option<E> {
-        (!self.is_empty()).then(|| self.serve(self.line.last))
+        (!self.is_empty()).then(|| self.serve(self.line.last()))
     }
 
     /// Removes an entity.
@@ -211,12 +215,12 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// The entity at the front.
     pub fn first(&self) -> Option<&E> {
-        self.line.entity(self.line.first)
+        self.line.entity(self.line.first())
     }
 
     /// The entity at the back.
     pub fn last(&self) -> Option<&E> {
-        self.line.entity(self.line.last)
+        self.line.entity(self.line.last())
     }
 
     /// The entity at a position.
@@ -273,27 +277,28 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     #[inline(always)]
     fn add(&mut self, entity: E, place: Result<(f64, Position)>) -> Inserted<E> {
         let now = self.catch_up();
-        let admitted = place.and_then(|place| self.admit(&entity, place.1).map(|()| place));
-        let (priority, position) = match admitted {
+        let refuse = |error, item| Err(Refused { error, item });
+        let (priority, position) = match place {
             Ok(place) => place,
-            Err(error) => return Err(Refused { error, item: entity }),
+            Err(error) => return refuse(error, entity),
         };
-        let code = hash(Some(&entity));
-        let node = self.line.add(entity, priority, now);
+        if let Err(error) = self.make_room(position) {
+            return refuse(self.refusal(error, &entity), entity);
+        }
+        let line = &self.line;
+        let same = |&node: &Node| line.entity(node) == Some(&entity);
+        let found = self.index.entry(hash(Some(&entity)), same, |&node| hash(line.entity(node)));
+        let Entry::Vacant(vacancy) = found else { return refuse(Error::Duplicate, entity) };
+        let node = *vacancy.insert(self.line.add(entity, priority, now)).get();
         self.link(node, priority, position);
-        self.index.insert_unique(code, node, |&node| hash(self.line.entity(node)));
         self.recorder.length(self.clock, now, self.len());
         Ok(())
     }
 
     #[inline(always)]
-    fn admit(&mut self, entity: &E, position: Position) -> Result {
-        if self.contains(entity) {
-            return Err(Error::Duplicate);
-        }
-        let limited = self.capacity != 0 && !matches!(position, Position::PutBack);
-        if self.len() == MAX_ITEMS || (limited && self.len() >= self.capacity) {
-            self.recorder.refused += 1;
+    fn make_room(&mut self, position: Position) -> Result {
+        let most = if matches!(position, Position::PutBack) { MAX_ITEMS } else { self.most };
+        if self.len() >= most {
             return Err(Error::Full);
         }
         self.line.reserve()?;
@@ -301,21 +306,32 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         reserved.map_err(|_| Error::OutOfMemory)
     }
 
+    /// Being a duplicate outranks a lack of room.
+    #[cold]
+    fn refusal(&mut self, lack: Error, entity: &E) -> Error {
+        let error = if self.contains(entity) { Error::Duplicate } else { lack };
+        self.recorder.refused += u64::from(error == Error::Full);
+        error
+    }
+
     #[inline(always)]
     fn link(&mut self, node: Node, priority: f64, position: Position) {
-        let previous = match (position, self.discipline) {
-            (Position::After(previous), _) => previous,
-            (Position::PutBack, Discipline::Random) => NONE,
-            (Position::Arrival, Discipline::Random) => self.random_gap(),
-            (Position::Arrival, Discipline::Fifo) => self.line.edge_of_class(priority, true),
-            _ => self.line.edge_of_class(priority, false),
-        };
-        self.line.link(node, previous);
+        match (position, self.discipline) {
+            (Position::After(previous), _) => self.line.link_after(node, previous),
+            (Position::PutBack, Discipline::Random) => self.line.link_after(node, NONE),
+            (Position::Arrival, Discipline::Random) => {
+                let previous = self.random_gap();
+                self.line.link_after(node, previous);
+            }
+            (Position::Arrival, Discipline::Fifo) => self.line.link_in_class(node, priority, true),
+            _ => self.line.link_in_class(node, priority, false),
+        }
     }
 
     /// Scaled here, not by a library, so that a seed's positions can never change.
     fn random_gap(&mut self) -> Node {
-        let gaps = self.len() as u128 + 1;
+        // The arrival is counted already.
+        let gaps = self.len() as u128;
         let position = ((u128::from(self.random.next_u64()) * gaps) >> 64) as usize;
         position.checked_sub(1).map_or(NONE, |index| self.line.get(index))
     }

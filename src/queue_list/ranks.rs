@@ -1,7 +1,7 @@
 //! A treap over the line's nodes, which finds positions in expected O(log n).
 //!
 //! Invariants: an in-order walk gives the line; no node outweighs its parent; `size` counts a
-//! node's subtree. A weight is a hash of the node's index, so it has no bearing on the order.
+//! node's subtree, and is 0 for `NONE`. A weight is a hash of the node's index, so it has no bearing on the order.
 
 use super::line::{NONE, Node};
 use crate::error::Result;
@@ -11,8 +11,6 @@ use std::hash::BuildHasher;
 
 const LEFT: usize = 0;
 const RIGHT: usize = 1;
-/// The pattern `..=LAST` matches any node but `NONE`.
-const LAST: Node = NONE - 1;
 
 #[derive(Clone, Copy, Default)]
 struct Branch {
@@ -47,7 +45,7 @@ impl Ranks {
     }
 
     fn size(&self, node: Node) -> u32 {
-        self.branches.get(node as usize).map_or(0, |it| it.size)
+        self.branches[node as usize].size
     }
 
     /// Adds `node` between its neighbours in the line.
@@ -65,7 +63,7 @@ impl Ranks {
         *self.at(node) = Branch { parent, children: [NONE; 2], size: 1, weight };
         self.adopt(parent, side, node);
         self.resize_from(parent, 1);
-        while let parent @ ..=LAST = self.at(node).parent
+        while let parent @ 1.. = self.at(node).parent
             && self.at(parent).weight < weight
         {
             self.rotate_up(node);
@@ -73,19 +71,19 @@ impl Ranks {
     }
 
     pub fn remove(&mut self, node: Node) {
-        while let [left @ ..=LAST, right @ ..=LAST] = self.at(node).children {
+        while let [left @ (1..), right @ (1..)] = self.at(node).children {
             let heavier = self.at(left).weight > self.at(right).weight;
             self.rotate_up(if heavier { left } else { right });
         }
         let Branch { parent, children, .. } = *self.at(node);
-        self.adopt(parent, self.side(node), children[LEFT].min(children[RIGHT]));
+        self.adopt(parent, self.side(node), children[LEFT].max(children[RIGHT]));
         self.resize_from(parent, -1);
     }
 
     /// Which child of its parent a node is.
     fn side(&self, node: Node) -> usize {
-        let parent = self.branches.get(self.branches[node as usize].parent as usize);
-        usize::from(parent.is_some_and(|parent| parent.children[RIGHT] == node))
+        let parent = self.branches[node as usize].parent;
+        usize::from(self.branches[parent as usize].children[RIGHT] == node)
     }
 
     fn adopt(&mut self, parent: Node, side: usize, child: Node) {
@@ -99,7 +97,8 @@ impl Ranks {
     }
 
     fn resize_from(&mut self, mut node: Node, change: i32) {
-        while let Some(branch) = self.branches.get_mut(node as usize) {
+        while node != NONE {
+            let branch = self.at(node);
             branch.size = branch.size.wrapping_add_signed(change);
             node = branch.parent;
         }
@@ -118,7 +117,7 @@ impl Ranks {
 
     pub fn index_of(&self, mut node: Node) -> usize {
         let mut index = self.size(self.branches[node as usize].children[LEFT]);
-        while let parent @ ..=LAST = self.branches[node as usize].parent {
+        while let parent @ 1.. = self.branches[node as usize].parent {
             if self.side(node) == RIGHT {
                 index += self.size(parent) - self.size(node);
             }
@@ -143,10 +142,10 @@ impl Ranks {
     /// The last node that `holds`, where those that do come first.
     pub fn last_where(&self, holds: impl Fn(Node) -> bool) -> Node {
         let (mut node, mut last) = (self.root, NONE);
-        while let Some(branch) = self.branches.get(node as usize) {
+        while node != NONE {
             let held = holds(node);
             last = if held { node } else { last };
-            node = branch.children[usize::from(held)];
+            node = self.branches[node as usize].children[usize::from(held)];
         }
         last
     }

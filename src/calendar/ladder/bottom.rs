@@ -70,6 +70,15 @@ impl Bottom {
     /// Puts an entry behind all others of its time, and says whether there are any. Needs room.
     #[inline]
     pub fn insert(&mut self, entry: Entry) -> bool {
+        // The smallest models live here, and for them vectors only add latency.
+        if self.len < 2 {
+            let other = self.get(0);
+            let (alone, first) = (self.len == 0, entry.time < other.time);
+            self.set(1, other);
+            self.set(usize::from(!alone & first), entry);
+            self.len += 1;
+            return !alone & (entry.time == other.time);
+        }
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2 {
             return avx2.insert(self, entry);

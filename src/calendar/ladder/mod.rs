@@ -153,9 +153,7 @@ impl Ladder {
         if place == Place::Ahead {
             self.side.push(entry, priority, place)
         } else if entry.time > self.rungs.floor() {
-            self.pool.reserve(1 + SORT_CHUNKS)?;
-            self.rungs.push(&mut self.pool, entry);
-            Ok(())
+            self.pool.try_push(self.rungs.bucket(entry.time), entry, SORT_CHUNKS)
         } else if entry.time > self.fence && self.bottom.len < CAPACITY {
             if self.bottom.insert(entry) & (self.priorities != 0) {
                 self.bottom.promote(entry.time, priority, events);
@@ -176,8 +174,7 @@ impl Ladder {
             && priority <= self.fence_priority
             && !self.side.reaches(self.fence);
         if extends_run {
-            self.pool.reserve(1 + SORT_CHUNKS)?;
-            self.pool.push(&mut self.run, entry);
+            self.pool.try_push(&mut self.run, entry, SORT_CHUNKS)?;
             self.fence_priority = priority;
             return Ok(());
         }
@@ -198,7 +195,7 @@ impl Ladder {
         self.pool.reserve(buckets + CAPACITY / CHUNK + SORT_CHUNKS)?;
         self.rungs.lower_floor(cut - 1)?;
         for entry in self.bottom.entries().filter(|entry| entry.time >= cut) {
-            self.rungs.push(&mut self.pool, entry);
+            self.pool.push(self.rungs.bucket(entry.time), entry);
         }
         self.bottom.retain(|entry| entry.time < cut);
         Ok(())
@@ -269,8 +266,8 @@ impl Ladder {
             let enough = (live / 8).clamp(CHUNK, BATCH - CHUNK);
             let (mut len, more) = self.rungs.take_small(&mut self.pool, &mut batch, enough, BATCH);
             if len == 0 && more {
-                if let Some(list) = self.rungs.split(&mut self.pool, live) {
-                    self.start_run(list, events);
+                if let Some((list, first_time)) = self.rungs.split(&mut self.pool, live) {
+                    self.start_run(list, first_time, events);
                 }
                 continue;
             }
@@ -303,10 +300,12 @@ impl Ladder {
         len
     }
 
-    fn start_run(&mut self, mut list: List, events: &impl Events) {
+    fn start_run(&mut self, mut list: List, first_time: i64, events: &impl Events) {
         self.fence = self.rungs.floor();
         self.fence_priority = 0;
-        if self.priorities != 0 || self.pool.bounds(list).0 < self.fence {
+        if self.priorities != 0 || first_time < self.fence {
+            // So many leading bits nearly always tell priorities apart. If not, try with all.
+            let mut bits = 2 * list.len().ilog2() + 4;
             self.fence_priority = loop {
                 if let Some(priority) = run::last_priority_if_sorted(&self.pool, list, events) {
                     break priority;
@@ -314,7 +313,8 @@ impl Ladder {
                 let before = list.len();
                 self.pool.retain(&mut list, |entry| events.is_live(entry.id));
                 self.dead -= before - list.len();
-                run::sort(&mut self.pool, &mut list, events);
+                run::sort(&mut self.pool, &mut list, bits, events);
+                bits = u64::BITS;
             };
         }
         self.run = list;

@@ -6,27 +6,35 @@
 use super::Entry;
 use crate::error::Result;
 use crate::memory::{prefetch, reserve};
+use std::hint::select_unpredictable;
 
 pub(super) const CHUNK: usize = 16;
 pub(super) type Chunk = [Entry; CHUNK];
 
-/// A first-in, first-out list. `head` and `tail` mean nothing while it is empty.
+/// A first-in, first-out list. `head` means nothing while it is empty.
 #[derive(Clone, Copy, Default)]
 pub(super) struct List {
     head: u32,
-    tail: u32,
-    len: u32,
+    /// Where the next entry goes, counted in entries. At the start of a chunk, it needs a new one.
+    end: u32,
+    /// Entries in the list, less `end`, wrapping: so a push need only move `end`.
+    bias: u32,
 }
 
 impl List {
     #[inline]
     pub fn len(&self) -> usize {
-        self.len as usize
+        self.end.wrapping_add(self.bias) as usize
     }
 
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
+    }
+
+    #[inline]
+    fn needs_chunk(&self) -> bool {
+        (self.end as usize).is_multiple_of(CHUNK)
     }
 }
 
@@ -76,30 +84,48 @@ impl Pool {
         self.free_count += 1;
     }
 
-    #[inline]
-    pub fn push(&mut self, list: &mut List, entry: Entry) {
-        let offset = list.len() % CHUNK;
-        if offset == 0 {
-            let chunk = self.free;
-            self.free = self.next[chunk as usize];
-            self.free_count -= 1;
-            if list.is_empty() {
-                list.head = chunk;
-            } else {
-                self.next[list.tail as usize] = chunk;
-            }
-            list.tail = chunk;
+    /// Adds an entry, and leaves at least `spare` chunks free.
+    #[inline(always)]
+    pub fn try_push(&mut self, list: &mut List, entry: Entry, spare: usize) -> Result {
+        if list.needs_chunk() {
+            self.reserve(1 + spare)?;
         }
-        self.chunks[list.tail as usize][offset] = entry;
-        list.len += 1;
+        self.push(list, entry);
+        Ok(())
+    }
+
+    /// Adds an entry. Needs one free chunk.
+    #[inline(always)]
+    pub fn push(&mut self, list: &mut List, entry: Entry) {
+        if list.needs_chunk() {
+            self.extend(list);
+        }
+        let end = list.end;
+        list.end = end + 1;
+        self.chunks.as_flattened_mut()[end as usize] = entry;
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, list: &mut List) {
+        let (chunk, len) = (self.free, list.len() as u32);
+        self.free = self.next[chunk as usize];
+        self.free_count -= 1;
+        // Without a branch: an empty list links the new chunk to itself, which is harmless.
+        let last = select_unpredictable(len == 0, chunk, list.end.wrapping_sub(1) / CHUNK as u32);
+        self.next[last as usize] = chunk;
+        list.head = select_unpredictable(len == 0, chunk, list.head);
+        list.end = chunk * CHUNK as u32;
+        list.bias = len.wrapping_sub(list.end);
     }
 
     /// Unlinks the first chunk of a list that is not empty, and says how many entries it holds.
     #[inline]
     pub fn pop_chunk(&mut self, list: &mut List) -> (&Chunk, usize) {
-        let (chunk, count) = (list.head, list.len().min(CHUNK));
+        let (chunk, len) = (list.head, list.len());
+        let count = len.min(CHUNK);
         list.head = self.next[chunk as usize];
-        list.len -= count as u32;
+        list.end = select_unpredictable(len == count, 0, list.end);
+        list.bias = ((len - count) as u32).wrapping_sub(list.end);
         self.release(chunk);
         (&self.chunks[chunk as usize], count)
     }
@@ -113,20 +139,38 @@ impl Pool {
         }
     }
 
-    /// Keeps the entries that `keep` accepts, as it leaves them. Needs one free chunk.
+    /// Keeps the entries that `keep` accepts, as it leaves them, without a branch on its answer.
     #[inline]
     pub fn retain(&mut self, list: &mut List, mut keep: impl FnMut(&mut Entry) -> bool) {
-        let mut rest = std::mem::take(list);
-        while !rest.is_empty() {
-            let (chunk, count) = self.pop_chunk(&mut rest);
-            let (mut kept, mut len) = (Chunk::default(), 0);
-            for mut entry in chunk[..count].iter().copied() {
+        let (mut source, mut left) = (list.head as usize, list.len());
+        let (mut target, mut last, mut kept) = (source, source, 0);
+        for _ in 0..left.div_ceil(CHUNK) {
+            for offset in 0..left.min(CHUNK) {
+                let mut entry = self.chunks[source][offset];
                 let wanted = keep(&mut entry);
-                kept[len % CHUNK] = entry;
-                len += usize::from(wanted);
+                self.chunks[target][kept % CHUNK] = entry;
+                last = select_unpredictable(wanted, target, last);
+                kept += usize::from(wanted);
+                let filled = wanted & kept.is_multiple_of(CHUNK);
+                if filled {
+                    target = self.next[target] as usize;
+                }
             }
-            kept[..len].iter().for_each(|&entry| self.push(list, entry));
+            source = self.next[source] as usize;
+            left = left.saturating_sub(CHUNK);
         }
+        let spare = list.len().div_ceil(CHUNK) - kept.div_ceil(CHUNK);
+        let mut chunk = if kept == 0 { list.head } else { self.next[last] };
+        for _ in 0..spare {
+            let next = self.next[chunk as usize];
+            self.release(chunk);
+            chunk = next;
+        }
+        list.end = (last * CHUNK + kept % CHUNK) as u32;
+        if kept > 0 && kept.is_multiple_of(CHUNK) {
+            list.end += CHUNK as u32;
+        }
+        list.bias = (kept as u32).wrapping_sub(list.end);
     }
 
     #[inline]

@@ -9,11 +9,11 @@ const DIGITS: usize = 1 << DIGIT_BITS;
 /// The free chunks that sorting needs: one for each list being read or written.
 pub(super) const SORT_CHUNKS: usize = 2 * DIGITS + 1;
 
-/// Stably sorts live entries by time, then higher priority.
-pub(super) fn sort(pool: &mut Pool, list: &mut List, events: &impl Events) {
+/// Stably sorts live entries by time, then by the leading `bits` in which priorities differ.
+pub(super) fn sort(pool: &mut Pool, list: &mut List, bits: u32, events: &impl Events) {
     // Entries have no room for a priority, so it takes the time's place for one pass.
-    sort_by_key(pool, list, |entry| !events.priority(entry.id));
-    sort_by_key(pool, list, |entry| events.time(entry.id));
+    sort_by_key(pool, list, bits, |entry| !events.priority(entry.id));
+    sort_by_key(pool, list, u64::BITS, |entry| events.time(entry.id));
 }
 
 /// The last entry's priority, if the entries are all live and already in running order.
@@ -32,16 +32,19 @@ pub(super) fn last_priority_if_sorted(
 }
 
 /// A radix sort, least digit first, which leaves each entry's key in its `time`.
-fn sort_by_key(pool: &mut Pool, list: &mut List, key: impl Fn(Entry) -> i64) {
+fn sort_by_key(pool: &mut Pool, list: &mut List, most_bits: u32, key: impl Fn(Entry) -> i64) {
     pool.retain(list, |entry| {
         entry.time = key(*entry);
         true
     });
     let (min, max) = pool.bounds(*list);
+    if min >= max {
+        return;
+    }
     let mut lists = [List::default(); DIGITS];
     lists[0] = std::mem::take(list);
     let bits = u64::BITS - max.abs_diff(min).leading_zeros();
-    for shift in (0..bits).step_by(DIGIT_BITS as usize) {
+    for shift in (bits.saturating_sub(most_bits)..bits).step_by(DIGIT_BITS as usize) {
         for source in std::mem::take(&mut lists) {
             pool.drain(source, |pool, entry| {
                 let digit = (entry.time.abs_diff(min) >> shift) as usize % DIGITS;

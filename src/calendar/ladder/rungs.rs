@@ -17,10 +17,13 @@ const MAX_RUNGS: usize = 16;
 /// The open ends of so many buckets still fit in the L2 cache.
 const MAX_BUCKETS: usize = 2048;
 /// Entries a bucket, when a split spreads them evenly.
-const BUCKET_LOAD: usize = 8;
+const BUCKET_LOAD: usize = 16;
+const MAIN_LOAD: usize = 2;
+
+/// So many floors are compared without a branch. Few posts go deeper.
+const SHALLOW: usize = 3;
 
 struct Rung {
-    floor: i64,
     start: i64,
     shift: u32,
     /// Indices in `Rungs::buckets`.
@@ -39,13 +42,15 @@ pub(super) struct Rungs {
     rungs: Vec<Rung>,
     /// Every rung's buckets, the last rung's last.
     buckets: Vec<List>,
+    /// Each rung's floor plus one, and 0 beyond the last rung.
+    earliest: [u64; MAX_RUNGS],
     /// The last rung's floor, or `i64::MAX` with no rungs.
     floor: i64,
 }
 
 impl Rungs {
     pub fn new() -> Self {
-        Self { rungs: Vec::new(), buckets: Vec::new(), floor: i64::MAX }
+        Self { rungs: Vec::new(), buckets: Vec::new(), earliest: [0; MAX_RUNGS], floor: i64::MAX }
     }
 
     /// Later times belong here, and the others in front.
@@ -69,6 +74,7 @@ impl Rungs {
     pub fn clear(&mut self) {
         self.rungs.clear();
         self.buckets.clear();
+        self.earliest = [0; MAX_RUNGS];
         self.floor = i64::MAX;
     }
 
@@ -78,13 +84,16 @@ impl Rungs {
         reserve(&mut self.buckets, buckets)
     }
 
-    /// Adds an entry that is after the floor. Needs one free chunk.
-    #[inline]
-    pub fn push(&mut self, pool: &mut Pool, entry: Entry) {
+    /// The bucket for a time that is after the floor.
+    #[inline(always)]
+    pub fn bucket(&mut self, time: i64) -> &mut List {
         // Counting, unlike searching, has no branch that depends on the time.
-        let above = self.rungs.iter().filter(|rung| entry.time <= rung.floor);
-        let bucket = self.rungs[above.count()].bucket(entry.time);
-        pool.push(&mut self.buckets[bucket], entry);
+        let above = |floors: &[u64]| floors.iter().filter(|&&it| (time as u64) < it).count();
+        let mut level = above(&self.earliest[..SHALLOW]);
+        if level == SHALLOW {
+            level = above(&self.earliest[..self.rungs.len()]);
+        }
+        &mut self.buckets[self.rungs[level].bucket(time)]
     }
 
     /// Takes on the times after `floor`, which is below the present floor.
@@ -100,16 +109,21 @@ impl Rungs {
     fn add_rung(&mut self, start: i64, shift: u32, buckets: usize) {
         let first = self.buckets.len();
         self.buckets.resize(first + buckets, List::default());
-        self.floor = start - 1;
-        self.rungs.push(Rung { floor: self.floor, start, shift, first, current: first });
+        self.rungs.push(Rung { start, shift, first, current: first });
+        self.set_floor(start - 1);
     }
 
     #[inline]
     fn set_floor(&mut self, floor: i64) {
-        let rung = self.rungs.last_mut().expect("a rung");
-        rung.floor = floor;
+        let level = self.rungs.len() - 1;
+        let rung = &mut self.rungs[level];
         rung.current = rung.bucket(floor.saturating_add(1));
+        self.earliest[level] = floor.wrapping_add(1) as u64;
         self.floor = floor;
+    }
+
+    fn floor_of(&self, level: usize) -> i64 {
+        self.earliest.get(level).map_or(i64::MAX, |it| it.wrapping_sub(1) as i64)
     }
 
     /// Moves the last rung's earliest buckets to `batch`, until it has `enough` entries or the
@@ -127,9 +141,8 @@ impl Rungs {
         for (bucket, index) in self.buckets[rung.current..].iter_mut().zip(rung.current..) {
             if count >= enough || count + bucket.len() > most {
                 if index > rung.current {
-                    rung.current = index;
-                    rung.floor = rung.start + (((index - rung.first) as i64) << rung.shift) - 1;
-                    self.floor = rung.floor;
+                    let start = rung.start + (((index - rung.first) as i64) << rung.shift);
+                    self.set_floor(start - 1);
                 }
                 return (count, true);
             }
@@ -142,26 +155,27 @@ impl Rungs {
         }
         self.buckets.truncate(rung.first);
         self.rungs.pop();
-        self.floor = self.rungs.last().map_or(i64::MAX, |rung| rung.floor);
+        self.earliest[self.rungs.len()] = 0;
+        self.floor = self.floor_of(self.rungs.len().wrapping_sub(1));
         (count, false)
     }
 
     /// Spreads the earliest bucket over a new rung. If its entries have one time, or there is no
-    /// room for a rung, returns them instead. Either way the floor of its rung rises to their last.
-    pub fn split(&mut self, pool: &mut Pool, pending: usize) -> Option<List> {
+    /// room for a rung, returns them and their first time instead. Either way the floor of its rung rises to their last.
+    pub fn split(&mut self, pool: &mut Pool, pending: usize) -> Option<(List, i64)> {
         let current = self.rungs.last().expect("a rung").current;
         let list = std::mem::take(&mut self.buckets[current]);
         let (min, max) = pool.bounds(list);
         self.set_floor(max);
 
         // A bucket with most of the events in it will also get most of the posts to come.
-        let load = if 2 * list.len() > pending { 1 } else { BUCKET_LOAD };
+        let load = if 2 * list.len() > pending { MAIN_LOAD } else { BUCKET_LOAD };
         let wanted = (list.len() / load).next_power_of_two().min(MAX_BUCKETS);
         let bits = i64::BITS - (max - min).leading_zeros();
         let shift = bits.saturating_sub(wanted.ilog2());
         let buckets = ((max - min) >> shift) as usize + 1;
         if min == max || self.make_room(pool, buckets).is_err() {
-            return Some(list);
+            return Some((list, min));
         }
 
         let first = self.buckets.len();
@@ -186,17 +200,18 @@ impl Rungs {
     pub fn check(&self, pool: &Pool) -> usize {
         let mut ceiling = i64::MAX;
         for (level, rung) in self.rungs.iter().enumerate() {
+            let floor = self.floor_of(level);
             let below = self.rungs.get(level + 1);
             let end = below.map_or(self.buckets.len(), |rung| rung.first);
-            assert!(rung.floor <= ceiling && rung.bucket(ceiling) < end);
-            assert!(rung.floor == ceiling || rung.current <= rung.bucket(rung.floor + 1));
+            assert!(floor <= ceiling && rung.bucket(ceiling) < end);
+            assert!(floor == ceiling || rung.current <= rung.bucket(floor + 1));
             for index in rung.first..end {
                 pool.for_each(self.buckets[index], |entry| {
-                    assert!(rung.floor < entry.time && entry.time <= ceiling);
+                    assert!(floor < entry.time && entry.time <= ceiling);
                     assert!(index >= rung.current && index == rung.bucket(entry.time));
                 });
             }
-            ceiling = rung.floor;
+            ceiling = floor;
         }
         assert_eq!(self.floor, ceiling);
         self.rungs.len()

@@ -6,9 +6,10 @@
 
 use super::*;
 use crate::Action;
+use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-pub(super) struct Handle(NonNull<nextev_calendar>);
+pub(super) struct Handle<'a>(NonNull<nextev_calendar>, PhantomData<&'a mut ()>);
 
 /// Runs `body`, through which a C++ exception may pass.
 ///
@@ -20,7 +21,7 @@ pub(super) unsafe fn enter(
     body: impl FnOnce(&mut Handle) -> Result,
 ) -> nextev_status {
     let guard = AbortOnPanic;
-    let status = with(NonNull::new(calendar), |it| body(&mut Handle(it)));
+    let status = with(NonNull::new(calendar), |it| body(&mut Handle(it, PhantomData)));
     std::mem::forget(guard);
     status
 }
@@ -37,7 +38,7 @@ impl Drop for AbortOnPanic {
 }
 
 /// Restores `in_callback`, however the callback ends.
-struct Callout<'a>(&'a mut Handle, bool);
+struct Callout<'a>(Handle<'a>, bool);
 
 impl Drop for Callout<'_> {
     #[inline(always)]
@@ -46,7 +47,16 @@ impl Drop for Callout<'_> {
     }
 }
 
-impl Handle {
+#[cold]
+fn cold() {}
+
+impl Handle<'_> {
+    /// Unlike `&mut Handle`, this lets a function that is not inlined keep the pointer in a register.
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Handle<'_> {
+        Handle(self.0, PhantomData)
+    }
+
     #[inline(always)]
     pub fn get(&mut self) -> &mut nextev_calendar {
         // SAFETY: it is live, and any other `Handle` on it is calling out and so holds no borrow.
@@ -57,7 +67,7 @@ impl Handle {
     fn call_out<R>(&mut self, call: impl FnOnce(*mut nextev_calendar) -> R) -> R {
         let calendar = self.0.as_ptr();
         let nested = std::mem::replace(&mut self.get().in_callback, true);
-        let _callout = Callout(self, nested);
+        let _callout = Callout(self.reborrow(), nested);
         call(calendar)
     }
 
@@ -85,6 +95,7 @@ impl Handle {
     pub fn trace(&mut self, action: Action, event: Event<Callbacks>) {
         let calendar = self.get();
         if calendar.trace.is_some() {
+            cold();
             let event = export(calendar.clock, event);
             self.call_hook(action, &event);
         }
@@ -99,11 +110,10 @@ impl Handle {
             handle.call_hook(action, &event);
         }
         if self.get().trace.is_some() {
-            trace(Handle(self.0), action, token);
+            trace(self.reborrow(), action, token);
         }
     }
 
-    #[cold]
     #[inline(always)]
     fn call_hook(&mut self, action: Action, event: &nextev_event) {
         let context = self.get().trace_context;

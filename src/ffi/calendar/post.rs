@@ -28,7 +28,7 @@ fn post<C: Time>(
         When::In(delay) => (C::key_after(inner.now(), delay), Place::Behind),
         When::AheadAt(time) => (inner.upcoming(time), Place::Ahead),
     };
-    let token = inner.post_key(time, priority, place, callbacks)?;
+    let token = inner.insert(time, priority, place, callbacks)?;
     // SAFETY: an out-parameter is NULL or writable.
     unsafe { put_raw(out, token.0.get()) };
     handle.trace_pending(Action::Post, token);
@@ -44,7 +44,7 @@ fn reschedule(handle: &mut Handle, token: nextev_token, time: impl Time) -> Resu
 
 #[inline(always)]
 pub(super) fn cancel(handle: &mut Handle, token: Token) -> Result {
-    let event = handle.get().inner.cancel(token)?;
+    let event = handle.get().inner.remove(token)?;
     handle.trace(Action::Cancel, event);
     handle.call(event.payload.cancel, event.payload.data);
     Ok(())

@@ -15,11 +15,11 @@ fn execute(handle: &mut Handle, event: Event<Callbacks>) {
 #[inline(always)]
 fn pop<C: Time>(handle: &mut Handle, limit: Option<C>, out: *mut nextev_event) -> Result {
     let calendar = handle.get().idle()?;
-    let event = match limit {
-        Some(time) => calendar.inner.pop_until(key(calendar.clock, time)?)?,
-        None => calendar.inner.pop(),
+    let last = match limit {
+        Some(time) => calendar.inner.upcoming(key(calendar.clock, time)?)?,
+        None => i64::MAX,
     };
-    let event = event.ok_or(EMPTY)?;
+    let event = calendar.inner.take_until(last).ok_or(EMPTY)?;
     // SAFETY: an out-parameter is NULL or writable.
     unsafe { put_raw(out, export(calendar.clock, event)) };
     handle.trace(Action::Run, event);
@@ -29,15 +29,15 @@ fn pop<C: Time>(handle: &mut Handle, limit: Option<C>, out: *mut nextev_event) -
 fn run_to(handle: &mut Handle, time: impl Time, limits: fn(i64) -> Run) -> Result {
     let calendar = handle.get().idle()?;
     let end = calendar.inner.upcoming(key(calendar.clock, time)?)?;
-    run(handle, &mut limits(end))
+    run(handle.reborrow(), limits(end))
 }
 
 #[inline(never)]
-fn run(handle: &mut Handle, limits: &mut Run) -> Result {
+fn run(mut handle: Handle, mut limits: Run) -> Result {
     handle.get().idle()?.inner.start_run();
     loop {
-        match handle.get().inner.continue_run(limits) {
-            Continue(event) => execute(handle, event),
+        match handle.get().inner.continue_run(&mut limits) {
+            Continue(event) => execute(&mut handle, event),
             Break(Ok(Outcome::Done)) => return Ok(()),
             Break(Ok(Outcome::Stopped)) => return Err(STOPPED),
             Break(Err(error)) => return Err(error.into()),
@@ -51,7 +51,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_step(
     calendar: *mut nextev_calendar,
 ) -> nextev_status {
     let step = |handle: &mut Handle| {
-        let event = handle.get().idle()?.inner.pop().ok_or(EMPTY)?;
+        let event = handle.get().idle()?.inner.take_until(i64::MAX).ok_or(EMPTY)?;
         execute(handle, event);
         Ok(())
     };
@@ -126,7 +126,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run(
     calendar: *mut nextev_calendar,
 ) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| run(it, &mut Run::all())) }
+    unsafe { enter(calendar, |it| run(it.reborrow(), Run::all())) }
 }
 
 /// Runs the events up to and at `time`, and leaves the clock there. Errors: BUSY, TIME_IN_PAST.
@@ -176,7 +176,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run_at_most(
     count: u64,
 ) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| run(it, &mut Run::at_most(count))) }
+    unsafe { enter(calendar, |it| run(it.reborrow(), Run::at_most(count))) }
 }
 
 /// Ends the run after the present event. Has no effect outside a run.

@@ -1,0 +1,195 @@
+//! A stable 4-ary heap in two arrays.
+//!
+//! Invariants: `times` and `items` have one length, and no node runs before its parent. The
+//! children of node `i` are `4i + 1` to `4i + 4`. Times have an array of their own, so that
+//! choosing a child reads 32 bytes; sequence numbers are read only on ties.
+
+use crate::error::Result;
+use crate::memory::{prefetch, reserve};
+use std::hint::select_unpredictable;
+
+/// Beyond so many nodes, the heap is unlikely to be in the nearer caches.
+const LARGE: usize = 1 << 13;
+
+struct Item<T> {
+    sequence: u64,
+    event: T,
+}
+
+pub(super) struct Heap<T> {
+    times: Vec<i64>,
+    items: Vec<Item<T>>,
+    sequence: u64,
+}
+
+impl<T> Heap<T> {
+    pub const fn new() -> Self {
+        Self { times: Vec::new(), items: Vec::new(), sequence: 0 }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.times.len()
+    }
+
+    pub fn clear(&mut self) {
+        self.times.clear();
+        self.items.clear();
+    }
+
+    #[inline]
+    pub fn reserve(&mut self, additional: usize) -> Result {
+        reserve(&mut self.times, additional)?;
+        reserve(&mut self.items, additional)
+    }
+
+    #[inline]
+    pub fn peek(&self) -> Option<(i64, &T)> {
+        Some((*self.times.first()?, &self.items[0].event))
+    }
+
+    /// Needs room.
+    #[inline(always)]
+    pub fn push(&mut self, time: i64, event: T) {
+        let (node, sequence) = (self.len(), self.sequence);
+        self.sequence = sequence.wrapping_add(1);
+        self.times.push(time);
+        self.items.push(Item { sequence, event });
+        // SAFETY: `node` exists, and its item goes back in at once.
+        unsafe {
+            let (mut hole, item) = Hole::open(self, node);
+            // The newest event is behind its equals, so times alone decide.
+            while hole.node > 0 && time < hole.time(parent(hole.node)) {
+                hole.move_to(parent(hole.node));
+            }
+            hole.fill(time, item);
+        }
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(i64, T)> {
+        let (first, time, item) = (*self.times.first()?, self.times.pop()?, self.items.pop()?);
+        let len = self.len();
+        if len == 0 {
+            return Some((time, item.event));
+        }
+        // SAFETY: every node named is below `len` and is not the hole, which is filled at the end.
+        unsafe {
+            let (mut hole, root) = Hole::open(self, 0);
+            // The last leaf most likely belongs in a leaf again, so go all the way down without
+            // looking at it, and then back up as far as need be.
+            while 4 * hole.node + 4 < len {
+                let children = 4 * hole.node + 1;
+                if len > LARGE {
+                    hole.prefetch_below(children);
+                }
+                hole.move_to(hole.earliest_of_four(children));
+            }
+            if 4 * hole.node + 1 < len {
+                hole.move_to(hole.earliest(4 * hole.node + 1, len));
+            }
+            while hole.node > 0 && hole.follows(parent(hole.node), time, item.sequence) {
+                hole.move_to(parent(hole.node));
+            }
+            hole.fill(time, item);
+            Some((first, root.event))
+        }
+    }
+}
+
+#[inline]
+fn parent(node: usize) -> usize {
+    (node - 1) / 4
+}
+
+/// A node whose item has been moved out. Moving it halves the work of swapping.
+///
+/// # Safety
+/// Each method takes nodes that exist and are not the hole. A hole must be filled before the heap
+/// is used again; nothing on the way can panic.
+struct Hole<T> {
+    times: *mut i64,
+    items: *mut Item<T>,
+    node: usize,
+}
+
+#[allow(unsafe_op_in_unsafe_fn)]
+impl<T> Hole<T> {
+    #[inline(always)]
+    unsafe fn open(heap: &mut Heap<T>, node: usize) -> (Self, Item<T>) {
+        let (times, items) = (heap.times.as_mut_ptr(), heap.items.as_mut_ptr());
+        (Self { times, items, node }, items.add(node).read())
+    }
+
+    #[inline(always)]
+    unsafe fn fill(&mut self, time: i64, item: Item<T>) {
+        self.times.add(self.node).write(time);
+        self.items.add(self.node).write(item);
+    }
+
+    #[inline(always)]
+    unsafe fn move_to(&mut self, node: usize) {
+        self.fill(self.time(node), self.items.add(node).read());
+        self.node = node;
+    }
+
+    #[inline(always)]
+    unsafe fn time(&self, node: usize) -> i64 {
+        *self.times.add(node)
+    }
+
+    #[inline(always)]
+    unsafe fn sequence(&self, node: usize) -> u64 {
+        (*self.items.add(node)).sequence
+    }
+
+    #[inline(always)]
+    unsafe fn follows(&self, node: usize, time: i64, sequence: u64) -> bool {
+        // By difference, so that the order survives the counter's wrapping.
+        let younger = self.sequence(node).wrapping_sub(sequence) as i64 > 0;
+        (self.time(node) > time) | ((self.time(node) == time) & younger)
+    }
+
+    #[inline(always)]
+    unsafe fn earliest(&self, from: usize, to: usize) -> usize {
+        (from + 1..to).fold(from, |best, node| {
+            let beaten = self.follows(best, self.time(node), self.sequence(node));
+            select_unpredictable(beaten, node, best)
+        })
+    }
+
+    #[inline(always)]
+    unsafe fn earliest_of_four(&self, first: usize) -> usize {
+        let [a, b, c, d] = *self.times.add(first).cast::<[i64; 4]>();
+        let (left, right) = (a.min(b), c.min(d));
+        if a == b || c == d || left == right {
+            return self.earliest(first, first + 4);
+        }
+        first + select_unpredictable(right < left, 2 + usize::from(d < c), usize::from(b < a))
+    }
+
+    /// Starts loading these children's items, and the times of the level below them.
+    #[inline(always)]
+    fn prefetch_below(&self, children: usize) {
+        for offset in [0, 8, 15] {
+            prefetch(self.times.wrapping_add(4 * children + 1 + offset));
+        }
+        prefetch(self.items.wrapping_add(children));
+        prefetch(self.items.wrapping_add(children + 3));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ties_keep_their_order_where_the_sequence_number_wraps() {
+        for limit in [u64::from(u32::MAX), u64::MAX / 2, u64::MAX] {
+            let mut heap = Heap::new();
+            heap.sequence = limit - 50;
+            (0..100).for_each(|event| heap.push(7, event));
+            (0..100).for_each(|event| assert_eq!(heap.pop(), Some((7, event))));
+        }
+    }
+}
