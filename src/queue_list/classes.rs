@@ -22,17 +22,21 @@ impl Classes {
     /// `None` if its class would be one too many.
     #[inline(always)]
     pub fn place(&mut self, node: Node, priority: f64, last: bool) -> Option<Node> {
-        let bits = self.priorities.iter().enumerate();
-        let found = bits.fold(0u8, |bits, (class, &it)| bits | u8::from(it == priority) << class);
-        let class = if found == 0 { self.add(priority)? } else { found.trailing_zeros() as usize };
+        let mut class = self.higher_than(priority);
+        if self.priorities[class] != priority {
+            class = self.add(priority)?;
+        }
         let previous = if last { self.ends[class] } else { self.end_before(class) };
         self.extend(class, previous, node);
         Some(previous)
     }
 
-    #[inline]
+    /// How many classes are higher, leaving the last out of account.
+    #[inline(always)]
     fn higher_than(&self, priority: f64) -> usize {
-        self.priorities.iter().filter(|&&it| it > priority).count()
+        let halve =
+            |class, step| class + step * usize::from(self.priorities[class + step - 1] > priority);
+        [4, 2, 1].into_iter().fold(0, halve)
     }
 
     #[inline]
@@ -63,10 +67,11 @@ impl Classes {
     /// From `class` on, classes that ended with `previous` now end with `node`.
     #[inline(always)]
     fn extend(&mut self, class: usize, previous: Node, node: Node) {
-        self.ends = std::array::from_fn(|index| {
-            let moves = (self.ends[index] == previous) & (index as i32 >= class as i32);
-            if moves { node } else { self.ends[index] }
-        });
+        const AFFECTED: [[u32; MOST]; 2] = [[0; MOST], [u32::MAX; MOST]];
+        let affected = &AFFECTED.as_flattened()[MOST - class..][..MOST];
+        for (end, mask) in self.ends.iter_mut().zip(affected) {
+            *end ^= if *end == previous { previous ^ node } else { 0 } & mask;
+        }
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! The order of a waiting line: a doubly linked list with two indexes.
+//! The order of a waiting line: a doubly linked list with its indexes.
 //!
 //! Most lines have a few priorities and are never asked for a position, so that `classes` places
 //! everyone in O(1). `ranks` is built when first needed, which the insertions before have paid
@@ -8,6 +8,7 @@
 //! `classes`, if any, covers the line. `ranks` is empty or covers it, and has room to.
 
 use super::classes::Classes;
+use super::index::Index;
 use super::ranks::Ranks;
 use crate::error::Result;
 use crate::memory::reserve;
@@ -28,15 +29,19 @@ pub(super) struct Waiter<E> {
 pub(super) struct Line<E> {
     nodes: Vec<Waiter<E>>,
     free: Node,
+    len: usize,
+    index: Index,
     classes: Option<Classes>,
     ranks: RefCell<Ranks>,
 }
 
 impl<E> Line<E> {
-    pub const fn new() -> Self {
+    pub fn new() -> Self {
         Self {
             nodes: Vec::new(),
             free: NONE,
+            len: 0,
+            index: Index::default(),
             classes: Some(Classes::new()),
             ranks: RefCell::new(Ranks::new()),
         }
@@ -68,6 +73,23 @@ impl<E> Line<E> {
         self.nodes.get(node as usize)?.entity.as_ref()
     }
 
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline(always)]
+    pub fn find(&self, entity: &E, hash: u32) -> Option<Node>
+    where
+        E: Eq,
+    {
+        self.index.find(hash, |node| self.entity(node) == Some(entity))
+    }
+
+    pub fn restart_waits(&mut self) {
+        self.nodes.iter_mut().for_each(|waiter| waiter.since = 0);
+    }
+
     /// Front to back.
     pub fn nodes(&self) -> impl Iterator<Item = Node> {
         let some = |node| (node != NONE).then_some(node);
@@ -85,6 +107,7 @@ impl<E> Line<E> {
         while self.free == NONE {
             reserve(&mut self.nodes, 1)?;
             self.ranks.get_mut().reserve(self.nodes.len() + 1)?;
+            self.index.reserve(self.nodes.len() + 1)?;
             self.free = self.nodes.len() as Node;
             self.nodes.push(Waiter {
                 entity: None,
@@ -99,8 +122,10 @@ impl<E> Line<E> {
 
     /// A node for the entity, not yet linked.
     #[inline]
-    pub fn add(&mut self, entity: E, priority: f64, since: i64) -> Node {
+    pub fn add(&mut self, entity: E, hash: u32, priority: f64, since: i64) -> Node {
         let node = self.free;
+        self.index.insert(node, hash);
+        self.len += 1;
         let waiter = &mut self.nodes[node as usize];
         self.free = waiter.next;
         (waiter.entity, waiter.priority, waiter.since) = (Some(entity), priority, since);
@@ -111,6 +136,8 @@ impl<E> Line<E> {
     #[inline(always)]
     pub fn remove(&mut self, node: Node) -> E {
         self.unlink(node);
+        self.index.remove(node);
+        self.len -= 1;
         let waiter = &mut self.nodes[node as usize];
         waiter.next = std::mem::replace(&mut self.free, node);
         waiter.entity.take().expect("a node in use")

@@ -1,6 +1,7 @@
 //! The queue list: a waiting line, an index of its entities, and its statistics.
 
 mod classes;
+mod index;
 mod line;
 mod ranks;
 mod report;
@@ -13,7 +14,6 @@ use crate::error::{Error, Refused, Result};
 use crate::memory::MAX_ITEMS;
 use crate::time::{Clock, Time};
 use foldhash::fast::FixedState;
-use hashbrown::hash_table::{Entry, HashTable};
 use line::{Line, NONE, Node};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -70,7 +70,6 @@ impl Discipline {
 /// ```
 pub struct QueueList<E, C: Time = i64> {
     line: Line<E>,
-    index: HashTable<Node>,
     discipline: Discipline,
     capacity: usize,
     /// The capacity, or the most that a list can hold.
@@ -97,7 +96,6 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     pub fn new(discipline: Discipline) -> Self {
         Self {
             line: Line::new(),
-            index: HashTable::new(),
             discipline,
             capacity: 0,
             most: MAX_ITEMS,
@@ -128,31 +126,31 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// Adds an arrival. [`Error::Full`] counts as a refusal in the statistics.
     #[inline]
     pub fn insert(&mut self, entity: E, priority: f64) -> Inserted<E> {
-        self.add(entity, valid(priority).map(|it| (it, Position::Arrival)))
+        self.add(entity, priority, Ok(Position::Arrival))
     }
 
     /// Adds a preempted entity at the head of its priority class, even if the list is full.
     /// Under [`Discipline::Random`] it goes first. Its wait starts again.
     pub fn put_back(&mut self, entity: E, priority: f64) -> Inserted<E> {
-        self.add(entity, valid(priority).map(|it| (it, Position::PutBack)))
+        self.add(entity, priority, Ok(Position::PutBack))
     }
 
     /// Adds an entity just before `anchor`, with the anchor's priority.
     pub fn insert_before(&mut self, entity: E, anchor: &E) -> Inserted<E> {
-        let anchor = self.find(anchor).map(|node| self.line.at(node));
-        self.add(entity, anchor.map(|it| (it.priority, Position::After(it.previous))))
+        let position = self.find(anchor).map(|node| Position::After(self.line.at(node).previous));
+        self.add(entity, self.priority(anchor).unwrap_or(0.0), position)
     }
 
     /// Adds an entity just after `anchor`, with the anchor's priority.
     pub fn insert_after(&mut self, entity: E, anchor: &E) -> Inserted<E> {
-        let place = |node| (self.line.at(node).priority, Position::After(node));
-        self.add(entity, self.find(anchor).map(place))
+        let position = self.find(anchor).map(Position::After);
+        self.add(entity, self.priority(anchor).unwrap_or(0.0), position)
     }
 
     /// Moves the entity as if it had just arrived; under [`Discipline::Random`] it stays.
     /// Its wait runs on, and no statistic changes.
     pub fn set_priority(&mut self, entity: &E, priority: f64) -> Result {
-        let priority = valid(priority)?;
+        check(priority)?;
         let node = self.find(entity)?;
         self.line.at_mut(node).priority = priority;
         if self.discipline != Discipline::Random {
@@ -199,13 +197,13 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// The number of entities.
     #[inline]
     pub fn len(&self) -> usize {
-        self.index.len()
+        self.line.len()
     }
 
     /// Whether nobody waits.
     #[inline]
     pub fn is_empty(&self) -> bool {
-        self.index.is_empty()
+        self.len() == 0
     }
 
     /// Whether the entity is in the list.
@@ -269,49 +267,35 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     #[inline]
     fn find(&self, entity: &E) -> Result<Node> {
-        let same = |&node: &Node| self.line.entity(node) == Some(entity);
-        let found = self.index.find(hash(Some(entity)), same);
-        found.copied().ok_or(Error::NotFound)
+        self.line.find(entity, hash(entity)).ok_or(Error::NotFound)
     }
 
     #[inline(always)]
-    fn add(&mut self, entity: E, place: Result<(f64, Position)>) -> Inserted<E> {
-        let now = self.catch_up();
-        let refuse = |error, item| Err(Refused { error, item });
-        let (priority, position) = match place {
-            Ok(place) => place,
-            Err(error) => return refuse(error, entity),
+    fn add(&mut self, entity: E, priority: f64, position: Result<Position>) -> Inserted<E> {
+        let (now, hash) = (self.catch_up(), hash(&entity));
+        let admitted =
+            check(priority).and(position).and_then(|it| self.admit(&entity, hash, it).map(|()| it));
+        let position = match admitted {
+            Ok(position) => position,
+            Err(error) => return Err(Refused { error, item: entity }),
         };
-        if let Err(error) = self.make_room(position) {
-            return refuse(self.refusal(error, &entity), entity);
-        }
-        let line = &self.line;
-        let same = |&node: &Node| line.entity(node) == Some(&entity);
-        let found = self.index.entry(hash(Some(&entity)), same, |&node| hash(line.entity(node)));
-        let Entry::Vacant(vacancy) = found else { return refuse(Error::Duplicate, entity) };
-        let node = *vacancy.insert(self.line.add(entity, priority, now)).get();
+        let node = self.line.add(entity, hash, priority, now);
         self.link(node, priority, position);
         self.recorder.length(self.clock, now, self.len());
         Ok(())
     }
 
     #[inline(always)]
-    fn make_room(&mut self, position: Position) -> Result {
+    fn admit(&mut self, entity: &E, hash: u32, position: Position) -> Result {
+        if self.line.find(entity, hash).is_some() {
+            return Err(Error::Duplicate);
+        }
         let most = if matches!(position, Position::PutBack) { MAX_ITEMS } else { self.most };
         if self.len() >= most {
+            self.recorder.refused += 1;
             return Err(Error::Full);
         }
-        self.line.reserve()?;
-        let reserved = self.index.try_reserve(1, |&node| hash(self.line.entity(node)));
-        reserved.map_err(|_| Error::OutOfMemory)
-    }
-
-    /// Being a duplicate outranks a lack of room.
-    #[cold]
-    fn refusal(&mut self, lack: Error, entity: &E) -> Error {
-        let error = if self.contains(entity) { Error::Duplicate } else { lack };
-        self.recorder.refused += u64::from(error == Error::Full);
-        error
+        self.line.reserve()
     }
 
     #[inline(always)]
@@ -346,24 +330,23 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     #[inline(always)]
     fn take(&mut self, node: Node, now: i64) -> E {
-        let found = self.index.find_entry(hash(self.line.entity(node)), |&it| it == node);
-        found.expect("an entity's hash does not change").remove();
+        let entity = self.line.remove(node);
         self.recorder.length(self.clock, now, self.len());
-        self.line.remove(node)
+        entity
     }
 }
 
 #[inline]
-fn hash(entity: Option<&impl Hash>) -> u64 {
-    entity.map_or(0, |entity| FixedState::default().hash_one(entity))
+fn hash(entity: &impl Hash) -> u32 {
+    (FixedState::default().hash_one(entity) >> 32) as u32
 }
 
 #[inline]
-fn valid(priority: f64) -> Result<f64> {
+fn check(priority: f64) -> Result {
     if priority.is_nan() {
         return Err(Error::InvalidArgument);
     }
-    Ok(priority)
+    Ok(())
 }
 
 impl<E: Hash + Eq + fmt::Debug, C: Time> fmt::Debug for QueueList<E, C> {

@@ -89,7 +89,6 @@ pub(super) struct Recorder {
     max_wait: Record<f64>,
     lengths: Moments,
     waits: Moments,
-    observations: u64,
     zero_waits: u64,
     pub refused: u64,
     pub withdrawn: u64,
@@ -105,7 +104,6 @@ impl Recorder {
             max_wait: (0.0, now),
             lengths: Moments::default(),
             waits: Moments::default(),
-            observations: 0,
             zero_waits: 0,
             refused: 0,
             withdrawn: 0,
@@ -128,7 +126,6 @@ impl Recorder {
 
     #[inline]
     pub fn wait(&mut self, now: i64, wait: f64) {
-        self.observations += 1;
         self.zero_waits += u64::from(wait == 0.0);
         self.waits.add(wait, 1.0);
         if wait > self.max_wait.0 {
@@ -143,7 +140,7 @@ impl Recorder {
             length: self.length.0 as u64,
             min_length: self.min_length.0 as u64,
             max_length: self.max_length.0 as u64,
-            observations: self.observations,
+            observations: self.waits.weight as u64,
             zero_waits: self.zero_waits,
             refused: self.refused,
             withdrawn: self.withdrawn,

@@ -112,9 +112,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         if let Source::Calendar(time, seen) = &mut self.source {
             *seen = time.resets();
         }
-        for &node in &self.index {
-            self.line.at_mut(node).since = 0;
-        }
+        self.line.restart_waits();
         self.recorder = Recorder::new(0, self.len());
     }
 }
