@@ -3,61 +3,85 @@
 //! Invariants: `times` and `items` have one length, and no node runs before its parent. The
 //! children of node `i` are `4i + 1` to `4i + 4`. Times have an array of their own, so that
 //! choosing a child reads 32 bytes; sequence numbers are read only on ties.
+//!
+//! A pop leaves the root vacant, its event moved out. An insert usually follows and fills it,
+//! which saves moving the last leaf there and back. Every other item's event is initialised.
 
 use crate::error::Result;
 use crate::memory::{prefetch, reserve};
 use std::hint::select_unpredictable;
+use std::mem::MaybeUninit;
 
 /// Beyond so many nodes, the heap is unlikely to be in the nearer caches.
 const LARGE: usize = 1 << 13;
 
 struct Item<T> {
     sequence: u64,
-    event: T,
+    event: MaybeUninit<T>,
 }
 
 pub(super) struct Heap<T> {
     times: Vec<i64>,
     items: Vec<Item<T>>,
     sequence: u64,
+    vacant_root: bool,
 }
 
 impl<T> Heap<T> {
     pub const fn new() -> Self {
-        Self { times: Vec::new(), items: Vec::new(), sequence: 0 }
+        Self { times: Vec::new(), items: Vec::new(), sequence: 0, vacant_root: false }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.times.len()
+        self.times.len() - usize::from(self.vacant_root)
     }
 
     pub fn clear(&mut self) {
-        self.times.clear();
-        self.items.clear();
+        if !std::mem::needs_drop::<T>() {
+            self.times.truncate(self.vacant_root.into());
+            self.items.truncate(self.vacant_root.into());
+        }
+        // Leaves first, so that the rest is still a heap should a drop panic.
+        while self.len() > 0 {
+            if let Some((_, item)) = self.times.pop().zip(self.items.pop()) {
+                // SAFETY: it was not a vacant root, and has left the heap.
+                drop(unsafe { item.event.assume_init() });
+            }
+        }
     }
 
     #[inline]
     pub fn reserve(&mut self, additional: usize) -> Result {
+        let additional = additional.saturating_sub(self.vacant_root.into());
         reserve(&mut self.times, additional)?;
         reserve(&mut self.items, additional)
     }
 
     #[inline]
     pub fn peek(&self) -> Option<(i64, &T)> {
-        Some((*self.times.first()?, &self.items[0].event))
+        let candidates =
+            if self.vacant_root { 1..self.times.len().min(5) } else { 0..self.len().min(1) };
+        let age = |node: usize| self.items[node].sequence.wrapping_sub(self.sequence) as i64;
+        let first = candidates.min_by_key(|&node| (self.times[node], age(node)))?;
+        // SAFETY: it is not a vacant root.
+        Some((self.times[first], unsafe { self.items[first].event.assume_init_ref() }))
     }
 
     /// Needs room.
     #[inline(always)]
     pub fn push(&mut self, time: i64, event: T) {
-        let (node, sequence) = (self.len(), self.sequence);
-        self.sequence = sequence.wrapping_add(1);
-        self.times.push(time);
-        self.items.push(Item { sequence, event });
-        // SAFETY: `node` exists, and its item goes back in at once.
+        let item = Item { sequence: self.sequence, event: MaybeUninit::new(event) };
+        self.sequence = self.sequence.wrapping_add(1);
+        // SAFETY: either the root is vacant, or a leaf is added to be the hole.
         unsafe {
-            let (mut hole, item) = Hole::open(self, node);
+            let mut hole = if std::mem::take(&mut self.vacant_root) {
+                self.sink_root()
+            } else {
+                self.times.push(time);
+                self.items.push(Item { sequence: 0, event: MaybeUninit::uninit() });
+                Hole::at(self, self.times.len() - 1)
+            };
             // The newest event is behind its equals, so times alone decide.
             while hole.node > 0 && time < hole.time(parent(hole.node)) {
                 hole.move_to(parent(hole.node));
@@ -68,16 +92,43 @@ impl<T> Heap<T> {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(i64, T)> {
-        let (first, time, item) = (*self.times.first()?, self.times.pop()?, self.items.pop()?);
-        let len = self.len();
-        if len == 0 {
-            return Some((time, item.event));
+        if self.vacant_root {
+            self.fill_root();
         }
-        // SAFETY: every node named is below `len` and is not the hole, which is filled at the end.
+        let (&time, item) = self.times.first().zip(self.items.first())?;
+        self.vacant_root = true;
+        // SAFETY: the root was not vacant, and now is.
+        Some((time, unsafe { item.event.assume_init_read() }))
+    }
+
+    /// Fills the vacant root from the last leaf.
+    #[inline(never)]
+    fn fill_root(&mut self) {
+        self.vacant_root = false;
+        if let Some((time, item)) = self.times.pop().zip(self.items.pop())
+            && !self.times.is_empty()
+        {
+            // SAFETY: the root exists and is vacant.
+            unsafe {
+                let mut hole = self.sink_root();
+                while hole.node > 0 && hole.follows(parent(hole.node), time, item.sequence) {
+                    hole.move_to(parent(hole.node));
+                }
+                hole.fill(time, item);
+            }
+        }
+    }
+
+    /// Moves the vacancy all the way down, since whatever fills it most likely belongs in a leaf.
+    ///
+    /// # Safety
+    /// The root exists and is vacant.
+    #[inline(always)]
+    unsafe fn sink_root(&mut self) -> Hole<T> {
+        let len = self.times.len();
+        // SAFETY: every node named is below `len` and is not the hole.
         unsafe {
-            let (mut hole, root) = Hole::open(self, 0);
-            // The last leaf most likely belongs in a leaf again, so go all the way down without
-            // looking at it, and then back up as far as need be.
+            let mut hole = Hole::at(self, 0);
             while 4 * hole.node + 4 < len {
                 let children = 4 * hole.node + 1;
                 if len > LARGE {
@@ -88,12 +139,14 @@ impl<T> Heap<T> {
             if 4 * hole.node + 1 < len {
                 hole.move_to(hole.earliest(4 * hole.node + 1, len));
             }
-            while hole.node > 0 && hole.follows(parent(hole.node), time, item.sequence) {
-                hole.move_to(parent(hole.node));
-            }
-            hole.fill(time, item);
-            Some((first, root.event))
+            hole
         }
+    }
+}
+
+impl<T> Drop for Heap<T> {
+    fn drop(&mut self) {
+        self.clear();
     }
 }
 
@@ -116,9 +169,8 @@ struct Hole<T> {
 #[allow(unsafe_op_in_unsafe_fn)]
 impl<T> Hole<T> {
     #[inline(always)]
-    unsafe fn open(heap: &mut Heap<T>, node: usize) -> (Self, Item<T>) {
-        let (times, items) = (heap.times.as_mut_ptr(), heap.items.as_mut_ptr());
-        (Self { times, items, node }, items.add(node).read())
+    fn at(heap: &mut Heap<T>, node: usize) -> Self {
+        Self { times: heap.times.as_mut_ptr(), items: heap.items.as_mut_ptr(), node }
     }
 
     #[inline(always)]
