@@ -1,0 +1,14 @@
+package nextev;
+
+/** A waiting line in order of higher priority, and then last in, first out. */
+public class QueueListLifo<E extends Entity> extends QueueList<E> {
+    /** An empty list that counts ticks, until it is tied to a calendar. */
+    public QueueListLifo() {
+        this(Clock.TICKS);
+    }
+
+    /** An empty list with this kind of time, until it is tied to a calendar. */
+    public QueueListLifo(Clock clock) {
+        super(LIFO, clock);
+    }
+}
