@@ -22,11 +22,16 @@ public:
     Nextev(const Nextev &) = delete;
     ~Nextev() { nextev_calendar_free(self); }
 
-    void post(Time delay, int64_t priority, nextev_callback callback, void *data, nextev_token *token = nullptr) {
-        if constexpr (f64) nextev_calendar_post_in_f64(self, delay, priority, callback, nullptr, data, token);
-        else nextev_calendar_post_in(self, delay, priority, callback, nullptr, data, token);
+    void post(Time delay, int64_t priority, nextev_callback callback, void *data,
+              nextev_token *token = nullptr) {
+        if constexpr (f64)
+            nextev_calendar_post_in_f64(self, delay, priority, callback, nullptr, data, token);
+        else
+            nextev_calendar_post_in(self, delay, priority, callback, nullptr, data, token);
     }
-    void set_timer(Time delay, nextev_callback callback, size_t timer) { post(delay, 0, callback, as_data(timer), &timers[timer]); }
+    void set_timer(Time delay, nextev_callback callback, size_t timer) {
+        post(delay, 0, callback, as_data(timer), &timers[timer]);
+    }
     void cancel(size_t timer) { nextev_calendar_cancel(self, timers[timer]); }
     bool peek() { return nextev_calendar_peek(self, nullptr) == NEXTEV_OK; }
     void step() { nextev_calendar_step(self); }
@@ -66,7 +71,8 @@ public:
     }
     void cancel(size_t timer) { timers[timer] = 0; }
     bool peek() {
-        while (!heap.empty() && heap.top().sequence % 2 && timers[as_id(heap.top().data)] != heap.top().sequence)
+        while (!heap.empty() && heap.top().sequence % 2 &&
+               timers[as_id(heap.top().data)] != heap.top().sequence)
             heap.pop();
         return !heap.empty();
     }
@@ -99,7 +105,9 @@ public:
     Map::iterator post(Time delay, int64_t priority, Callback callback, void *data) {
         return map.insert({{now + delay, ~priority}, {callback, data}});
     }
-    void set_timer(Time delay, Callback callback, size_t timer) { timers[timer] = post(delay, 0, callback, as_data(timer)); }
+    void set_timer(Time delay, Callback callback, size_t timer) {
+        timers[timer] = post(delay, 0, callback, as_data(timer));
+    }
     void cancel(size_t timer) { map.erase(timers[timer]); }
     bool peek() { return !map.empty(); }
     void step() { run(1); }

@@ -25,7 +25,8 @@ struct Contender {
 template <class F> double nanoseconds(F &&work) {
     const auto start = std::chrono::steady_clock::now();
     work();
-    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
+    return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
+        .count();
 }
 
 // With BENCH_QUICK set, sizes are cut so that the tests can check digests in seconds.
@@ -35,13 +36,15 @@ inline uint64_t scaled(uint64_t count) {
 
 // Short turns spread this machine's changes of speed evenly. The figure is the mean over all
 // turns, since a median would leave out the calendar's rare large splits.
-inline void compete(std::vector<Contender> &all, uint64_t warm_up, uint64_t operations, int turns = 20) {
+inline void compete(std::vector<Contender> &all, uint64_t warm_up, uint64_t operations,
+                    int turns = 20) {
     const uint64_t each = operations / turns;
     for (int turn = -1; turn < turns; turn++) {
         uint64_t first = 0;
         for (Contender &contender : all) {
             uint64_t digest = 0;
-            const double ns = nanoseconds([&] { digest = contender.turn(turn < 0 ? warm_up : each); });
+            const double ns =
+                nanoseconds([&] { digest = contender.turn(turn < 0 ? warm_up : each); });
             if (turn >= 0) contender.ns += ns / double(each * turns);
             if (&contender == &all[0]) first = digest;
             if (contender.stable && digest != first)
@@ -58,7 +61,8 @@ inline double best_baseline(const std::vector<Contender> &all) {
 }
 
 // Prints a line of the present table, starting one if the contenders have changed.
-inline void print_row(const std::string &work, uint64_t pending, const std::vector<Contender> &all, double target) {
+inline void print_row(const std::string &work, uint64_t pending, const std::vector<Contender> &all,
+                      double target) {
     static std::string present;
     std::string heading = "\n| Work | Pending |", rule = "\n|---|--:|";
     for (const Contender &contender : all) heading += " " + contender.name + " |", rule += "--:|";
@@ -68,7 +72,7 @@ inline void print_row(const std::string &work, uint64_t pending, const std::vect
     for (const Contender &contender : all) std::printf(" %.1f |", contender.ns);
     const double ratio = best_baseline(all) / all[0].ns;
     std::printf(" %.2f |", ratio);
-    if (target > 0) std::printf(" %g%s", target, ratio < target ? " (missed)" : "");
+    if (target > 0) std::printf(" %.2g%s", target, ratio < target ? " (missed)" : "");
     std::puts(" |");
     std::fflush(stdout);
 }

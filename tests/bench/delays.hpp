@@ -29,7 +29,9 @@ inline double exponential(double u) { return -std::log(u); }
 inline double bimodal(double u) { return u < 0.9 ? u / 9 : 9 + (u - 0.9) * 10; }
 inline double pareto(double u) { return std::pow(u, -1 / 1.5) / 3; }
 inline double eight_values(double u) { return std::ceil(8 * u); }
-inline double link_delays(double u) { return u < 0.5 ? 0.012 : u < 0.8 ? 0.507 : u < 0.95 ? 2.003 : 10.1; }
+inline double link_delays(double u) {
+    return u < 0.5 ? 0.012 : u < 0.8 ? 0.507 : u < 0.95 ? 2.003 : 10.1;
+}
 
 // A contender's place in a table.
 template <class Time> class Draws {
@@ -38,8 +40,10 @@ template <class Time> class Draws {
 
 public:
     explicit Draws(const Delays &delays) {
-        if constexpr (std::is_same_v<Time, double>) table = delays.units.data();
-        else table = delays.ticks.data();
+        if constexpr (std::is_same_v<Time, double>)
+            table = delays.units.data();
+        else
+            table = delays.ticks.data();
     }
     Time operator()() { return table[drawn++ % table_size]; }
 };

@@ -17,7 +17,9 @@ template <class Calendar, class Derived> struct Model {
     Model(const Delays &delays, size_t timers = 0) : calendar(timers), draw(delays) {}
     static void note(Self *, void *data) { absorb(active->digest, as_id(data)); }
     void turn(uint64_t count) { calendar.run(count); }
-    static Time ticks(int64_t count) { return std::is_same_v<Time, double> ? Time(count) / unit : Time(count); }
+    static Time ticks(int64_t count) {
+        return std::is_same_v<Time, double> ? Time(count) / unit : Time(count);
+    }
 };
 
 template <class M, class... Arguments> Turn start(const Arguments &...arguments) {
@@ -28,7 +30,8 @@ template <class M, class... Arguments> Turn start(const Arguments &...arguments)
     };
 }
 
-template <template <class> class M, class... Arguments> std::vector<Contender> line_up(const Arguments &...arguments) {
+template <template <class> class M, class... Arguments>
+std::vector<Contender> line_up(const Arguments &...arguments) {
     return {{"nextev", start<M<Nextev<int64_t>>>(arguments...)},
             {"nextev f64", start<M<Nextev<double>>>(arguments...)},
             {"priority_queue", start<M<BinaryHeap>>(arguments...), true},
@@ -37,14 +40,17 @@ template <template <class> class M, class... Arguments> std::vector<Contender> l
 }
 
 // Each event posts one more. With `spread` not 0, every event has a priority of its own.
-template <class Calendar, uint64_t spread> struct BasicHold : Model<Calendar, BasicHold<Calendar, spread>> {
+template <class Calendar, uint64_t spread>
+struct BasicHold : Model<Calendar, BasicHold<Calendar, spread>> {
     using Base = typename BasicHold::Model;
     uint64_t priority = 0;
 
     BasicHold(const Delays &delays, size_t pending) : Base(delays) {
         for (size_t id = 0; id < pending; id++) post(as_data(id));
     }
-    void post(void *data) { this->calendar.post(this->draw(), spread ? priority += spread : 0, fire, data); }
+    void post(void *data) {
+        this->calendar.post(this->draw(), spread ? priority += spread : 0, fire, data);
+    }
     static void fire(typename Base::Self *self, void *data) {
         Base::note(self, data);
         Base::active->post(data);
@@ -78,7 +84,8 @@ template <class Calendar> struct Timers : Model<Calendar, Timers<Calendar>> {
 };
 
 // Posts `size` events by `Pattern`, runs them all, and starts again.
-template <class Calendar, class Pattern> struct Batches : Model<Calendar, Batches<Calendar, Pattern>> {
+template <class Calendar, class Pattern>
+struct Batches : Model<Calendar, Batches<Calendar, Pattern>> {
     using Base = typename Batches::Model;
     size_t size;
 
@@ -92,11 +99,15 @@ template <class Calendar, class Pattern> struct Batches : Model<Calendar, Batche
 };
 
 struct Random {
-    template <class M> static void post(M &m, size_t id) { m.calendar.post(m.draw(), 0, M::note, as_data(id)); }
+    template <class M> static void post(M &m, size_t id) {
+        m.calendar.post(m.draw(), 0, M::note, as_data(id));
+    }
 };
 
 struct TiesWithPriorities {
-    template <class M> static void post(M &m, size_t id) { m.calendar.post(M::ticks(1), id * 0x9E3779B97F4A7C15, M::note, as_data(id)); }
+    template <class M> static void post(M &m, size_t id) {
+        m.calendar.post(M::ticks(1), id * 0x9E3779B97F4A7C15, M::note, as_data(id));
+    }
 };
 
 struct DescendingAfterPeeks {
@@ -172,14 +183,19 @@ template <class Calendar> struct Replay : Model<Calendar, Replay<Calendar>> {
     using Base = typename Replay::Model;
     const std::vector<Recorded> &operations;
 
-    Replay(const Delays &delays, const std::vector<Recorded> &recorded) : Base(delays, recorded.size()), operations(recorded) {}
+    Replay(const Delays &delays, const std::vector<Recorded> &recorded)
+        : Base(delays, recorded.size()), operations(recorded) {}
     void turn(uint64_t count) {
         for (uint64_t lap = 0; lap < count / operations.size(); lap++) {
             for (const Recorded &it : operations) {
-                if (it.kind == Recorded::run) this->calendar.step();
-                else if (it.kind == Recorded::post) this->calendar.post(Base::ticks(it.delay), 0, Base::note, as_data(it.id));
-                else if (it.kind == Recorded::remove) this->calendar.cancel(it.id);
-                else this->calendar.set_timer(Base::ticks(it.delay), Base::note, it.id);
+                if (it.kind == Recorded::run)
+                    this->calendar.step();
+                else if (it.kind == Recorded::post)
+                    this->calendar.post(Base::ticks(it.delay), 0, Base::note, as_data(it.id));
+                else if (it.kind == Recorded::remove)
+                    this->calendar.cancel(it.id);
+                else
+                    this->calendar.set_timer(Base::ticks(it.delay), Base::note, it.id);
             }
             this->calendar.run(UINT64_MAX);
         }

@@ -11,7 +11,8 @@
 #include <unordered_map>
 
 struct NextevQueue {
-    std::shared_ptr<nextev_event_queue> queue{nextev_event_queue_new(NEXTEV_CLOCK_TICKS), nextev_event_queue_free};
+    std::shared_ptr<nextev_event_queue> queue{nextev_event_queue_new(NEXTEV_CLOCK_TICKS),
+                                              nextev_event_queue_free};
     void insert(int64_t time, void *event) { nextev_event_queue_insert(queue.get(), time, event); }
     void pop(int64_t &time, void *&event) { nextev_event_queue_pop(queue.get(), &time, &event); }
 };
@@ -20,7 +21,9 @@ struct QueueItem {
     int64_t time;
     uint64_t sequence;
     void *event;
-    bool operator<(const QueueItem &other) const { return time != other.time ? time > other.time : sequence > other.sequence; }
+    bool operator<(const QueueItem &other) const {
+        return time != other.time ? time > other.time : sequence > other.sequence;
+    }
 };
 
 template <class Container> struct HeapQueue {
@@ -61,16 +64,20 @@ template <class Queue> Turn queue_hold(const Delays &delays, size_t pending) {
 inline std::vector<Contender> event_queues(const Delays &delays, size_t pending) {
     using Boost = boost::heap::d_ary_heap<QueueItem, boost::heap::arity<4>>;
     return {{"nextev", queue_hold<NextevQueue>(delays, pending)},
-            {"priority_queue", queue_hold<HeapQueue<std::priority_queue<QueueItem>>>(delays, pending), true},
+            {"priority_queue",
+             queue_hold<HeapQueue<std::priority_queue<QueueItem>>>(delays, pending), true},
             {"Boost 4-ary", queue_hold<HeapQueue<Boost>>(delays, pending), true},
             {"multimap", queue_hold<MapQueue>(delays, pending), true}};
 }
 
 // Its clock moves at each pop, so that it does all the work of its statistics.
 struct NextevLine {
-    std::shared_ptr<nextev_queue_list> list{nextev_queue_list_new(NEXTEV_FIFO, NEXTEV_CLOCK_TICKS), nextev_queue_list_free};
+    std::shared_ptr<nextev_queue_list> list{nextev_queue_list_new(NEXTEV_FIFO, NEXTEV_CLOCK_TICKS),
+                                            nextev_queue_list_free};
     int64_t now = 0;
-    void insert(void *entity, double priority) { nextev_queue_list_insert(list.get(), entity, priority); }
+    void insert(void *entity, double priority) {
+        nextev_queue_list_insert(list.get(), entity, priority);
+    }
     void *pop() {
         void *entity;
         nextev_queue_list_set_time(list.get(), ++now);
@@ -100,7 +107,8 @@ struct MapLine {
 template <class Line> Turn line_hold(const Delays &delays, size_t waiting, int64_t priorities) {
     auto line = std::make_shared<Line>();
     Draws<int64_t> draw(delays);
-    for (size_t id = 0; id < waiting; id++) line->insert(as_data(64 * id), double(draw() & (priorities - 1)));
+    for (size_t id = 0; id < waiting; id++)
+        line->insert(as_data(64 * id), double(draw() & (priorities - 1)));
     return [line, draw, priorities, digest = uint64_t(0)](uint64_t count) mutable {
         while (count--) {
             void *entity = line->pop();
@@ -111,7 +119,8 @@ template <class Line> Turn line_hold(const Delays &delays, size_t waiting, int64
     };
 }
 
-inline std::vector<Contender> queue_lists(const Delays &delays, size_t waiting, int64_t priorities) {
+inline std::vector<Contender> queue_lists(const Delays &delays, size_t waiting,
+                                          int64_t priorities) {
     return {{"nextev", line_hold<NextevLine>(delays, waiting, priorities)},
             {"multimap and index", line_hold<MapLine>(delays, waiting, priorities), true}};
 }

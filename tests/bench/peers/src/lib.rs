@@ -63,7 +63,12 @@ fn hold<Q: Queue + 'static>(pending: usize, delays: &'static [i64]) -> Hold {
 /// # Safety
 /// `delays` points to `count` values, a power of two, that outlive the result.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn peer_new(kind: u32, pending: usize, delays: *const i64, count: usize) -> Box<Hold> {
+pub unsafe extern "C" fn peer_new(
+    kind: u32,
+    pending: usize,
+    delays: *const i64,
+    count: usize,
+) -> Box<Hold> {
     // SAFETY: as the caller promises.
     let delays = unsafe { std::slice::from_raw_parts(delays, count) };
     Box::new(match kind {

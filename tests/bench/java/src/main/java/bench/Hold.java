@@ -1,0 +1,173 @@
+package bench;
+
+import java.util.Locale;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import nextev.Calendar;
+import nextev.CalendarCallback;
+import nextev.ssj.NextevEventList;
+import org.openjdk.jmh.annotations.*;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import umontreal.ssj.simevents.Event;
+import umontreal.ssj.simevents.Simulator;
+import umontreal.ssj.simevents.eventlist.EventList;
+import umontreal.ssj.simevents.eventlist.SplayTree;
+
+/** The hold model: each pending event is an object of its own, which posts itself again. */
+@State(Scope.Thread)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 2, time = 1)
+@Measurement(iterations = 2, time = 1)
+@Fork(value = 1, jvmArgs = {"-Xms2g", "-Xmx2g", "--enable-native-access=ALL-UNNAMED"})
+public class Hold {
+    private static final int BATCH = 1000;
+    private static final String[] CONTENDERS = {"nextev", "PriorityQueue", "TreeSet",
+                                                "SSJ on nextev", "SSJ on SplayTree"};
+
+    private record Entry(long time, int priority, long sequence, CalendarCallback process)
+            implements Comparable<Entry> {
+        @Override
+        public int compareTo(Entry other) {
+            if (time != other.time) return Long.compare(time, other.time);
+            if (priority != other.priority) return Integer.compare(other.priority, priority);
+            return Long.compare(sequence, other.sequence);
+        }
+    }
+
+    @Param("nextev") public String contender;
+    @Param("1000") public int pending;
+
+    private final long[] delays = new Random(1)
+                                          .doubles(1 << 20)
+                                          .mapToLong(u -> (long)(-Math.log(1 - u) * (1 << 26)))
+                                          .toArray();
+    private int drawn;
+    private long now;
+    private long sequence;
+    private long digest;
+    private Runnable step;
+
+    private long delay(int id) {
+        digest = digest * 31 + id;
+        return delays[drawn++ & (delays.length - 1)];
+    }
+
+    @Setup
+    public void fill() {
+        switch (contender) {
+            case "nextev" -> fill(new Calendar());
+            case "PriorityQueue" -> {
+                PriorityQueue<Entry> heap = new PriorityQueue<>();
+                fill(heap::add, heap::poll);
+            }
+            case "TreeSet" -> {
+                TreeSet<Entry> tree = new TreeSet<>();
+                fill(tree::add, tree::pollFirst);
+            }
+            case "SSJ on nextev" -> fill(new NextevEventList());
+            default -> fill(new SplayTree());
+        }
+    }
+
+    private void fill(Calendar calendar) {
+        for (int i = 0; i < pending; i++) {
+            int id = i;
+            new CalendarCallback() {
+                @Override
+                public void execute() { calendar.postEventIn(this, null, delay(id)); }
+            }.execute();
+        }
+        step = calendar::processNextEvent;
+    }
+
+    private void fill(Consumer<Entry> add, Supplier<Entry> poll) {
+        for (int i = 0; i < pending; i++) {
+            int id = i;
+            new CalendarCallback() {
+                @Override
+                public void execute() { add.accept(new Entry(now + delay(id), 0, sequence++, this)); }
+            }.execute();
+        }
+        step = () -> {
+            Entry next = poll.get();
+            now = next.time;
+            next.process.execute();
+        };
+    }
+
+    private void fill(EventList list) {
+        final class Stepper extends Simulator {
+            Stepper() { super(list); }
+
+            void step() { removeFirstEvent().actions(); }
+        }
+        Stepper simulator = new Stepper();
+        simulator.init();
+        for (int i = 0; i < pending; i++) {
+            int id = i;
+            new Event(simulator) {
+                @Override
+                public void actions() { schedule(delay(id)); }
+            }.actions();
+        }
+        step = simulator::step;
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(BATCH)
+    public long hold() {
+        for (int i = 0; i < BATCH; i++) step.run();
+        return digest;
+    }
+
+    private static void checkOrder() {
+        Long first = null;
+        for (String contender : CONTENDERS) {
+                    Hold model = new Hold();
+                    model.contender = contender;
+                    model.pending = 300;
+                    model.fill();
+                    long digest = model.hold();
+                    if (first == null) first = digest;
+                    if (digest != first)
+                        throw new AssertionError(contender + " ran events in another order");
+                }
+            }
+
+            /** The argument is the number of rounds in which the contenders take turns. */
+            public static void main(String[] arguments) throws RunnerException {
+                checkOrder();
+                int rounds = Integer.parseInt(arguments[0]);
+                if (rounds == 0) return;
+                System.out.println("\n| Pending | " + String.join(" | ", CONTENDERS) +
+                                   " | Times faster | Times faster in SSJ |\n"
+                                   + "|--:".repeat(8) + "|");
+                for (int pending : new int[] {10, 1000, 100_000, 1_000_000}) {
+                    double[] ns = new double[CONTENDERS.length];
+                    for (int turn = 0; turn < rounds * ns.length; turn++) {
+                        OptionsBuilder options = new OptionsBuilder();
+                        options.param("contender", CONTENDERS[turn % ns.length])
+                                .param("pending", "" + pending)
+                                .verbosity(VerboseMode.SILENT)
+                                .shouldFailOnError(true);
+                        ns[turn % ns.length] += new Runner(options.build())
+                                                        .runSingle()
+                                                        .getPrimaryResult()
+                                                        .getScore() /
+                                                rounds;
+                    }
+                    System.out.printf(Locale.ROOT,
+                                      "| %d | %.1f | %.1f | %.1f | %.1f | %.1f | %.2f | %.2f |%n",
+                                      pending, ns[0], ns[1], ns[2], ns[3], ns[4],
+                                      Math.min(ns[1], ns[2]) / ns[0], ns[4] / ns[3]);
+                }
+            }
+    }
