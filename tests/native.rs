@@ -93,16 +93,25 @@ fn the_header_is_fresh() {
     assert!(fresh == committed, "the header is stale: cp {generated} include/");
 }
 
-fn numbers(line: &str) -> Vec<f64> {
-    line.split_whitespace().filter_map(|word| word.parse().ok()).collect()
+#[test]
+fn mm1_prints_laws_figures() {
+    assert_laws_figures(&output(&mut Command::new(build(MM1.as_ref(), "example", &[]))));
 }
 
 #[test]
-fn mm1_prints_laws_figures() {
-    let printed = output(&mut Command::new(build(MM1.as_ref(), "example", &[])));
-    let rows: Vec<_> = printed.lines().skip(1).map(numbers).collect();
-    assert_eq!(rows[0], [1.0, 0.430, 0.418, 0.460, 1027.915]);
-    assert_eq!(rows[1][..4], [0.505, 17.404, 34.831, 0.997]);
+#[ignore = "needs Open MPI"]
+fn phold_gives_one_result_on_any_number_of_ranks() {
+    let flags = shell(".".as_ref(), "mpicc --showme:compile; mpicc --showme:link");
+    let flags: Vec<_> = flags.split_whitespace().collect();
+    let program = build("bindings/c/examples/phold_mpi.c".as_ref(), "example", &flags);
+    let results = ["1", "2", "4"].map(|ranks| {
+        let options = ["--allow-run-as-root", "--oversubscribe", "-np", ranks];
+        let printed = output(Command::new("mpirun").args(options).arg(&program));
+        assert!(printed.contains(&format!("ranks: {ranks},")));
+        printed.lines().next().unwrap().to_owned()
+    });
+    assert!(numbers(&results[0])[0] > 1e7, "{results:?}");
+    assert!(results.iter().all(|result| *result == results[0]), "{results:?}");
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! Builds C and C++ programs against the release shared library, and runs them.
+//! Building and running the programs that the tests are about.
 
 #![allow(dead_code)]
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
+use tempfile::TempDir;
 
 pub const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 
@@ -46,10 +47,43 @@ pub fn build(source: &Path, variant: &str, flags: &[&str]) -> PathBuf {
     let name = source.file_name().unwrap().to_str().unwrap();
     let program = Path::new(SCRATCH).join(format!("{name}.{variant}"));
     let mut command = compiler(if name.ends_with(".c") { "c99" } else { "c++17" });
-    command.args(flags).arg(source).arg("-o").arg(&program).arg("-L").arg(&*RELEASE);
+    command.arg(source).args(flags).arg("-o").arg(&program).arg("-L").arg(&*RELEASE);
     command.args(["-lnextev", "-lm", "-pthread"]).arg(format!("-Wl,-rpath,{}", RELEASE.display()));
     output(&mut command);
     program
+}
+
+/// Runs a script that must succeed, and returns its standard output.
+#[track_caller]
+pub fn shell(directory: &Path, script: &str) -> String {
+    output(Command::new("bash").args(["-euo", "pipefail", "-c", script]).current_dir(directory))
+}
+
+/// A directory outside the checkout whose `nextev` is a fresh git repository of the working tree.
+pub fn clean_copy() -> TempDir {
+    let directory = tempfile::tempdir().unwrap();
+    let script = r#"
+        mkdir nextev
+        git -C "$0" ls-files -zco --exclude-standard |
+            tar -C "$0" --null --ignore-failed-read -T - -c | tar -C nextev -x
+        git init -qb main nextev
+        git -C nextev add .
+        git -C nextev -c user.name=test -c user.email= commit -qm copy"#;
+    let arguments = ["-euc", script, env!("CARGO_MANIFEST_DIR")];
+    output(Command::new("bash").args(arguments).current_dir(&directory));
+    directory
+}
+
+pub fn numbers(line: &str) -> Vec<f64> {
+    line.split_whitespace().filter_map(|word| word.parse().ok()).collect()
+}
+
+/// The figures are from Law, "Simulation Modeling and Analysis", chapter 1.
+#[track_caller]
+pub fn assert_laws_figures(printed: &str) {
+    let rows: Vec<_> = printed.lines().skip(1).map(numbers).collect();
+    assert_eq!(rows[0], [1.0, 0.430, 0.418, 0.460, 1027.915]);
+    assert_eq!(rows[1][..4], [0.505, 17.404, 34.831, 0.997]);
 }
 
 pub fn files(directory: &str, extension: &str) -> Vec<PathBuf> {

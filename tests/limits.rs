@@ -1,0 +1,186 @@
+//! Memory bounds, and counters and tables at their limits.
+
+#[allow(dead_code, clippy::undocumented_unsafe_blocks)]
+#[path = "model/allocator.rs"]
+mod allocator;
+
+use allocator::{attempts, held, in_library};
+use nextev::internals::*;
+use nextev::{Calendar, Discipline, Error, EventQueue, QueueList};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+/// As large as the C API's two callbacks and pointer.
+type Payload = [usize; 3];
+
+fn exponential() -> impl FnMut() -> f64 {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    move || -((f64::from(random.next_u32()) + 0.5) / 2f64.powi(32)).ln()
+}
+
+fn hold(calendar: &mut Calendar<Payload, f64>, pending: usize, events: u64) {
+    let mut delay = exponential();
+    while calendar.len() < pending {
+        calendar.post_in(delay(), 0, [0; 3]).unwrap();
+    }
+    let again = |it: &mut Calendar<_, _>, _| assert!(it.post_in(delay(), 0, [0; 3]).is_ok());
+    calendar.run_at_most(events, again).unwrap();
+}
+
+#[test]
+fn an_empty_calendar_takes_under_2_kib() {
+    let calendar = in_library(|| nextev_calendar_new(0));
+    assert!((1..2048).contains(&held()), "{}", held());
+    // SAFETY: the handle is live.
+    unsafe { nextev_calendar_free(calendar) };
+}
+
+#[test]
+fn a_million_events_take_at_most_96_bytes_each_and_are_given_back() {
+    in_library(|| {
+        let mut calendar = Calendar::new().unwrap();
+        hold(&mut calendar, 1_000_000, 15_000_000);
+        assert!(held() <= 96_000_000, "{}", held());
+
+        let kept = calendar.post_in(1e6, 0, [7; 3]).unwrap();
+        calendar.run_at_most(999_990, |_, _| ()).unwrap();
+        calendar.shrink_to_fit().unwrap();
+        assert!(held() < 4096, "{}", held());
+        assert_eq!(calendar.cancel(kept).unwrap().payload, [7; 3]);
+    });
+}
+
+#[test]
+fn endless_cancels_and_reschedules_keep_memory_flat() {
+    for pending in [1, 50, 5000] {
+        in_library(|| {
+            let (mut calendar, mut delay) = (Calendar::new().unwrap(), exponential());
+            hold(&mut calendar, pending, 100);
+            let timer = calendar.post_in(1.0, 0, [0; 3]).unwrap();
+            for _ in 0..1_000_000 {
+                let token = calendar.post_in(1e9, 0, [0; 3]).unwrap();
+                let ahead = calendar.post_ahead(1e9, 0, [0; 3]).unwrap();
+                calendar.cancel(token).and(calendar.cancel(ahead)).unwrap();
+                calendar.reschedule(timer, calendar.now() + delay()).unwrap();
+            }
+            assert_eq!(calendar.len(), pending + 1);
+            assert!(held() < 100_000 + 300 * pending as isize, "{pending}: {}", held());
+        });
+    }
+}
+
+#[test]
+fn a_reset_keeps_the_memory() {
+    in_library(|| {
+        let mut calendar = Calendar::new().unwrap();
+        hold(&mut calendar, 10_000, 50_000);
+        let before = attempts();
+        calendar.reset();
+        hold(&mut calendar, 10_000, 50_000);
+        assert_eq!(attempts(), before);
+    });
+}
+
+#[test]
+fn what_is_reserved_needs_no_allocation() {
+    in_library(|| {
+        let (mut calendar, mut queue) = (Calendar::new().unwrap(), EventQueue::new());
+        calendar.reserve(100_000).and(queue.reserve(100_000)).unwrap();
+        let before = attempts();
+        for time in 0..100_000 {
+            calendar.post(time, 0, ()).and(queue.insert(time, ())).unwrap();
+        }
+        assert_eq!(attempts(), before);
+    });
+}
+
+#[test]
+fn a_burst_and_an_outlier_need_few_rungs() {
+    let mut calendar: Calendar<Payload, f64> = Calendar::new().unwrap();
+    calendar.post(1e9, 0, [0; 3]).unwrap();
+    for index in 0..100_000 {
+        calendar.post(1.0 + f64::from(index) * 1e-11, 0, [0; 3]).unwrap();
+    }
+    for _ in 0..20 {
+        hold(&mut calendar, 0, 10_000);
+        assert!((1..=6).contains(&calendar.check()));
+    }
+}
+
+#[test]
+fn descending_posts_between_peeks_keep_their_order_at_the_deepest() {
+    let (mut calendar, mut deepest) = (Calendar::new().unwrap(), 0);
+    for round in (0..200).rev() {
+        let posts = (0..200).rev().map(|it| calendar.post(200 * round + it, 0, ()).unwrap());
+        for token in posts.collect::<Vec<_>>().split_off(100) {
+            calendar.cancel(token).unwrap();
+        }
+        assert_eq!(calendar.peek().unwrap().time, 200 * round + 100);
+        deepest = deepest.max(calendar.check());
+    }
+    assert!(deepest <= 16);
+    let times = std::iter::from_fn(|| calendar.pop()).map(|event| event.time);
+    assert!(times.eq((0..40_000).filter(|time| time % 200 >= 100)));
+}
+
+#[test]
+fn a_slot_retires_rather_than_repeat_a_token_and_a_full_table_refuses() {
+    let mut calendar = Calendar::new().unwrap();
+    let first = calendar.post(0, 0, ()).unwrap();
+    calendar.pop();
+    calendar.age(3, 4);
+    let mut tokens = vec![first];
+    for _ in 0..10 {
+        let token = calendar.post(1, 0, ()).unwrap();
+        assert!(!tokens.iter().any(|&old| old == token || calendar.is_pending(old)));
+        calendar.cancel(token).unwrap();
+        tokens.push(token);
+    }
+    // One of the four slots has retired.
+    for time in 0..3 {
+        calendar.post(time, 0, ()).unwrap();
+    }
+    assert_eq!(calendar.post(0, 0, ()).unwrap_err().error, Error::Full);
+    assert_eq!(std::iter::from_fn(|| calendar.pop()).count(), 3);
+}
+
+#[test]
+fn a_dead_entry_stays_dead_when_its_stamp_wraps() {
+    let mut calendar = Calendar::new().unwrap();
+    calendar.post(0, 0, ()).unwrap();
+    calendar.pop();
+    calendar.age(5, 10);
+    let token = calendar.post(1, 0, ()).unwrap();
+    for time in 2..12 {
+        calendar.reschedule(token, time).unwrap();
+        calendar.check();
+    }
+    assert_eq!(calendar.pop().map(|event| event.time), Some(11));
+    assert!(calendar.pop().is_none());
+}
+
+#[test]
+fn a_calendar_holds_two_to_the_thirty_events() {
+    let mut calendar: Calendar<()> = Calendar::new().unwrap();
+    allocator::fail(0..u64::MAX);
+    let answers = in_library(|| [0, 1].map(|more| calendar.reserve((1 << 30) + more)));
+    assert_eq!(answers, [Err(Error::OutOfMemory), Err(Error::Full)]);
+}
+
+#[test]
+fn a_steady_list_allocates_nothing() {
+    in_library(|| {
+        let mut list: QueueList<u64> = QueueList::new(Discipline::Fifo);
+        let mut before = 0;
+        for entity in 0..100_000 {
+            list.insert(entity, (entity % 31) as f64).unwrap();
+            if entity >= 500 {
+                list.remove(&(entity - 500)).unwrap();
+            }
+            if entity == 1000 {
+                before = attempts();
+            }
+        }
+        assert_eq!(attempts(), before);
+    });
+}

@@ -1,0 +1,104 @@
+//! What the Rust API has beyond the C API, which the property tests cover.
+
+use nextev::*;
+use std::rc::Rc;
+use std::sync::mpsc::channel;
+
+fn calendar_of(events: &[(f64, char)]) -> Calendar<char, f64> {
+    let mut calendar = Calendar::new().unwrap();
+    for &(time, letter) in events {
+        calendar.post(time, 0, letter).unwrap();
+    }
+    calendar
+}
+
+#[test]
+fn runs_end_where_they_should() {
+    let mut calendar = calendar_of(&[(0.5, 'a'), (1.5, 'b'), (2.0, '.'), (2.0, 'c'), (2.0, 'd')]);
+    let mut log = String::new();
+    let mut note = |calendar: &mut Calendar<_, _>, event: Event<char, f64>| {
+        log.push(event.payload);
+        if event.payload == '.' {
+            calendar.stop();
+        }
+    };
+    assert_eq!(calendar.run_before(1.5, &mut note), Ok(Outcome::Done));
+    assert_eq!((calendar.now(), calendar.len()), (1.5, 4));
+    assert_eq!(calendar.run_until(1.0, &mut note), Err(Error::TimeInPast));
+    assert_eq!(calendar.run_until(9.0, &mut note), Ok(Outcome::Stopped));
+    calendar.set_same_time_limit(2);
+    assert_eq!(calendar.run(&mut note), Err(Error::Livelock));
+    assert_eq!(calendar.pop_until(2.0).unwrap().map(|event| event.payload), Some('d'));
+    assert_eq!(log, "ab.c");
+    assert_eq!(format!("{calendar:?}"), "Calendar { now: 2.0, len: 0, .. }");
+}
+
+#[test]
+fn the_trace_tells_of_everything() {
+    let (mut calendar, (sender, told)) = (calendar_of(&[]), channel());
+    let hook = move |action, it: Event<&char, f64>| sender.send((action, *it.payload, it.time));
+    calendar.set_trace(Some(Box::new(move |action, event| hook(action, event).unwrap())));
+    let token = calendar.post(1.0, 0, 'a').unwrap();
+    calendar.post_ahead(2.0, 0, 'b').unwrap();
+    calendar.post_in(2.0, 0, 'c').unwrap();
+    calendar.reschedule(token, 3.0).unwrap();
+    calendar.cancel_if(|event| *event.payload == 'c').unwrap();
+    calendar.pop();
+    calendar.cancel_all().unwrap();
+    use Action::*;
+    let posts = [(Post, 'a', 1.0), (Post, 'b', 2.0), (Post, 'c', 2.0)];
+    let rest = [(Reschedule, 'a', 3.0), (Cancel, 'c', 2.0), (Run, 'b', 2.0), (Cancel, 'a', 3.0)];
+    assert_eq!(Vec::from_iter(told.try_iter()), [&posts[..], &rest].concat());
+}
+
+#[test]
+fn a_refusal_hands_the_item_back() {
+    let refused = calendar_of(&[]).post(f64::NAN, 0, 'a').unwrap_err();
+    assert_eq!((refused.error, refused.item), (Error::InvalidTime, 'a'));
+    assert_eq!(refused.to_string(), Error::InvalidTime.to_string());
+    assert_eq!(format!("{refused:?}"), "Refused { error: InvalidTime, .. }");
+    let mut list: QueueList<String> = QueueList::new(Discipline::Lifo);
+    list.insert("one".into(), 0.0).unwrap();
+    assert_eq!(list.insert("one".into(), 1.0).unwrap_err().item, "one");
+    assert!(list.iter().eq(["one"]));
+}
+
+#[test]
+fn every_payload_is_dropped_once() {
+    let payload = Rc::new(());
+    let (mut calendar, mut queue) = (Calendar::new().unwrap(), EventQueue::default());
+    let mut list: QueueList<_> = QueueList::new(Discipline::Random);
+    for last_round in [false, true] {
+        let mut tokens = Vec::new();
+        for time in 0..300 {
+            tokens.push(calendar.post(time, time % 3, payload.clone()).unwrap());
+            queue.insert(time, payload.clone()).unwrap();
+            list.insert((time, payload.clone()), 0.0).unwrap();
+        }
+        for &token in &tokens[100..200] {
+            calendar.cancel(token).unwrap();
+            assert!(calendar.pop().is_some() && queue.pop().is_some() && list.pop_last().is_some());
+            calendar.shrink_to_fit().unwrap();
+        }
+        assert_eq!(Rc::strong_count(&payload), 1 + calendar.len() + queue.len() + list.len());
+        if !last_round {
+            calendar.reset();
+            queue.clear();
+            list.clear();
+            assert_eq!(Rc::strong_count(&payload), 1);
+        }
+    }
+    drop((calendar, queue, list));
+    assert_eq!(Rc::strong_count(&payload), 1);
+}
+
+#[test]
+fn the_structures_move_between_threads() {
+    let mut calendar = calendar_of(&[(4.0, 'a')]);
+    let mut list = QueueList::new(Discipline::Fifo);
+    list.follow(&calendar).unwrap();
+    list.insert('b', 0.0).unwrap();
+    let queue: EventQueue<char> = EventQueue::new();
+    let moved = std::thread::spawn(move || (calendar.pop().is_some(), list.waited(&'b'), queue));
+    assert!(matches!(moved.join().unwrap(), (true, Some(4.0), _)));
+}
