@@ -28,8 +28,10 @@ public:
     }
 
     void Insert(const Event &event) override {
-        if (nextev_calendar_post(Calendar(), int64_t(event.key.m_ts), Priority(event.key), nullptr,
-                                 nullptr, event.impl, nullptr) != NEXTEV_OK)
+        const EventKey &key = event.key;
+        const bool reused = key.m_uid < m_freshUids && m_removed.count({key.m_ts, key.m_uid}) > 0;
+        if (reused || nextev_calendar_post(Calendar(), int64_t(key.m_ts), Priority(key), nullptr,
+                                           nullptr, event.impl, nullptr) != NEXTEV_OK)
             m_strays.insert(event);
         m_size++;
     }
@@ -64,6 +66,7 @@ public:
         m_size--;
         if (m_strays.erase(event) > 0) return;
         m_removed.insert({event.key.m_ts, event.key.m_uid});
+        m_freshUids = std::max(m_freshUids, uint64_t(event.key.m_uid) + 1);
         if (m_removed.size() > m_size + 64) {
             const auto removed = [](nextev_calendar *, const nextev_event *it, void *self) {
                 return static_cast<NextevScheduler *>(self)->Forget(ToEvent(*it).key);
@@ -91,18 +94,17 @@ private:
 
     // Whether this event was removed. Says so only once.
     bool Forget(const EventKey &key) const {
-        if (m_removed.empty()) return false;
-        const auto found = m_removed.find({key.m_ts, key.m_uid});
-        if (found == m_removed.end()) return false;
-        m_removed.erase(found);
-        return true;
+        return !m_removed.empty() && m_removed.erase({key.m_ts, key.m_uid}) > 0;
     }
 
     nextev_calendar *Calendar() const { return m_calendar.native_handle(); }
 
     nextev::calendar<> m_calendar;
-    mutable std::unordered_multiset<Key, ByUid> m_removed;
-    // What ns-3 allows and the calendar refuses: times before the last one taken, or from 2^63 on.
+    mutable std::unordered_set<Key, ByUid> m_removed;
+    // No uid from here on was ever removed, which spares Insert a look at m_removed.
+    uint64_t m_freshUids = 0;
+    // What ns-3 allows and the calendar cannot hold: times before the last one taken or from 2^63
+    // on, and a key that comes back while its removed event is still there.
     std::set<Event> m_strays;
     size_t m_size = 0;
     uint64_t m_taken = 0;
