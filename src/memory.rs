@@ -57,14 +57,15 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
     }
 }
 
-/// Starts loading the cache line at `address`, which may be anything.
+/// Starts loading the cache line at `address`, which may be anything. It goes to L2: asking for
+/// L1 in bursts, as the engine does, halves the speed of a large calendar on Zen 4.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and every x86-64 has SSE.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
