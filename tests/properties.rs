@@ -11,7 +11,8 @@ fn check(flags: u8, seed: u64, len: usize, burst: u64) -> Summary {
     CASE.set((flags, seed));
     std::panic::set_hook(Box::new(|panic| {
         allocator::fail(0..0);
-        writeln!(std::io::stderr(), "flags and seed {:?}: {panic}", CASE.get()).unwrap();
+        let mut uncaptured = std::io::stderr();
+        writeln!(uncaptured, "flags and seed {:?}: {panic}", CASE.get()).unwrap();
     }));
     play(&random_script(flags, seed, len), burst)
 }

@@ -14,4 +14,6 @@ template <class T> std::string spell() {
 #define MACRO(name) std::cout << #name "\n"
 #define VALUE(name) std::cout << #name " = " << name << '\n'
 #define TYPE(name) std::cout << #name ": " << spell<__typeof__(name)>() << '\n'
-#define FIELD(type, name) std::cout << #type "." #name ": " << spell<decltype(type::name)>() << " at " << offsetof(type, name) << '\n'
+#define FIELD(type, name)                                                                          \
+    std::cout << #type "." #name ": " << spell<decltype(type::name)>() << " at "                   \
+              << offsetof(type, name) << '\n'

@@ -115,7 +115,7 @@ impl Script<'_> {
             5 => index,
             6 => 1 << (random % 50),
             7 => (random >> 14) >> (random % 50),
-            8 => random % 50 + if random % 97 == 0 { 1 << 48 } else { 0 },
+            8 => random % 50 + if random.is_multiple_of(97) { 1 << 48 } else { 0 },
             9 => ((random % 5) << 40) + (random >> 61),
             10 => 1000,
             _ => (1 << 20 >> (index / 70).min(20)) + random % 3,

@@ -161,7 +161,8 @@ impl Rungs {
     }
 
     /// Spreads the earliest bucket over a new rung. If its entries have one time, or there is no
-    /// room for a rung, returns them and their first time instead. Either way the floor of its rung rises to their last.
+    /// room for a rung, returns them and their first time instead. Either way the floor of its
+    /// rung rises to their last time.
     pub fn split(&mut self, pool: &mut Pool, pending: usize) -> Option<(List, i64)> {
         let current = self.rungs.last().expect("a rung").current;
         let list = std::mem::take(&mut self.buckets[current]);
