@@ -40,6 +40,10 @@ pub use event_queue::EventQueue;
 pub use queue_list::{Discipline, QueueList, QueueStats};
 pub use time::Time;
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 /// The C API and some probes, for this repository's tests.
 #[cfg(feature = "_internals")]
 #[doc(hidden)]
