@@ -2,6 +2,8 @@
 
 use crate::error::{Error, Result};
 use std::alloc::{Layout, alloc};
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
 
 /// The most events in a calendar, or entities in a list. Indices then fit in 32 bits.
 pub(crate) const MAX_ITEMS: usize = 1 << 30;
@@ -57,14 +59,24 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
     }
 }
 
-/// Starts loading the cache line at `address`, which may be anything. It goes to L2: asking for
-/// L1 in bursts, as the engine does, halves the speed of a large calendar on Zen 4.
+/// Starts loading the cache line at `address`, which may be anything, for use at once.
+#[inline(always)]
+pub(crate) fn prefetch_near<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch never faults, and every x86-64 has SSE.
+    unsafe {
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// As `prefetch_near`, but only into L2. In bursts that is twice as fast on Zen 4.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch never faults, and every x86-64 has SSE.
     unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]

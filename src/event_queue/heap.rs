@@ -8,7 +8,7 @@
 //! which saves moving the last leaf there and back. Every other item's event is initialised.
 
 use crate::error::Result;
-use crate::memory::{prefetch, reserve};
+use crate::memory::{prefetch_near, reserve};
 use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;
 
@@ -224,10 +224,10 @@ impl<T> Hole<T> {
     #[inline(always)]
     fn prefetch_below(&self, children: usize) {
         for offset in [0, 8, 15] {
-            prefetch(self.times.wrapping_add(4 * children + 1 + offset));
+            prefetch_near(self.times.wrapping_add(4 * children + 1 + offset));
         }
-        prefetch(self.items.wrapping_add(children));
-        prefetch(self.items.wrapping_add(children + 3));
+        prefetch_near(self.items.wrapping_add(children));
+        prefetch_near(self.items.wrapping_add(children + 3));
     }
 }
 
