@@ -59,6 +59,12 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
     }
 }
 
+/// A value whose user is likely to read the memory that it points to.
+pub(crate) trait Pointing {
+    /// May be anything, as it is only prefetched.
+    fn target(&self) -> *const u8;
+}
+
 /// Starts loading the cache line at `address`, which may be anything, for use at once.
 #[inline(always)]
 pub(crate) fn prefetch_near<T>(address: *const T) {

@@ -14,6 +14,7 @@ pub use slots::Token;
 pub use tally::SameTimeStats;
 
 use crate::error::{Error, Refused, Result};
+use crate::memory::Pointing;
 use crate::shared_time::SharedTime;
 use crate::time::Time;
 use ladder::{Entry, Events, Id, Ladder, Next};
@@ -235,6 +236,15 @@ impl<T, C: Time> Calendar<T, C> {
 
 /// The work itself, in keys and untraced, which the C API shares.
 impl<T, C: Time> Calendar<T, C> {
+    /// Has a large calendar prefetch what each payload points to, shortly before it is taken.
+    pub(crate) fn prefetching_targets(mut self) -> Self
+    where
+        T: Pointing,
+    {
+        self.slots.prefetch_targets();
+        self
+    }
+
     /// The key of a time that is valid and not in the past.
     #[inline]
     pub(crate) fn upcoming(&self, time: impl Time) -> Result<i64> {

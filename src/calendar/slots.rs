@@ -11,7 +11,7 @@
 use super::Event;
 use super::ladder::{Events, Id};
 use crate::error::{Error, Result};
-use crate::memory::{MAX_ITEMS, prefetch, reserve};
+use crate::memory::{MAX_ITEMS, Pointing, prefetch, reserve};
 use crate::time::Time;
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
@@ -73,6 +73,8 @@ pub(super) struct Slots<T> {
     /// By slot, each guest's token and the generation that the slot had.
     guests: HashMap<u32, (Token, u32), FixedState>,
     guest_slots: HashMap<Token, u32, FixedState>,
+    /// Prefetches what payloads point to, if their type is known to.
+    follow: fn(&Self, &[Id]),
 }
 
 impl<T> Slots<T> {
@@ -85,6 +87,7 @@ impl<T> Slots<T> {
             max_slots: MAX_ITEMS,
             guests: HashMap::default(),
             guest_slots: HashMap::default(),
+            follow: |_, _| (),
         }
     }
 
@@ -303,6 +306,19 @@ impl<T> Slots<T> {
     }
 }
 
+impl<T: Pointing> Slots<T> {
+    pub fn prefetch_targets(&mut self) {
+        self.follow = |slots, ids| {
+            for slot in ids.iter().rev().map(|id| slots.get(id.index())) {
+                if slot.is_pending() {
+                    // SAFETY: a pending slot's payload is initialised.
+                    prefetch(unsafe { slot.payload.assume_init_ref() }.target());
+                }
+            }
+        };
+    }
+}
+
 impl<T> Events for Slots<T> {
     #[inline]
     fn count(&self) -> usize {
@@ -330,5 +346,13 @@ impl<T> Events for Slots<T> {
         let slot = self.slots.as_ptr().wrapping_add(id.index() as usize);
         prefetch(slot);
         prefetch(slot.wrapping_add(1).wrapping_byte_sub(1));
+    }
+
+    #[inline]
+    fn announce(&self, ids: &[Id]) {
+        const FITS_IN_CACHE: usize = 1 << 12;
+        if self.slots.len() > FITS_IN_CACHE {
+            (self.follow)(self, ids);
+        }
     }
 }

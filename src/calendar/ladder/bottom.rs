@@ -11,7 +11,7 @@ use super::{Entry, Events, Id};
 /// The most entries sorted at once.
 pub(super) const BATCH: usize = 64;
 /// A batch, and room for some posts among it.
-pub(super) const CAPACITY: usize = 80;
+pub(super) const CAPACITY: usize = 76;
 
 /// Entries on their way to the bottom, with room to copy a whole chunk past the end.
 pub(super) type Batch = [Entry; BATCH + CHUNK];

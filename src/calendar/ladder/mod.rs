@@ -71,6 +71,8 @@ pub(super) trait Events {
     fn time(&self, id: Id) -> i64;
     fn priority(&self, id: Id) -> i64;
     fn prefetch(&self, id: Id);
+    /// Is told which entries run next, last first, a little after they were prefetched.
+    fn announce(&self, ids: &[Id]);
 }
 
 /// Where a post goes among events of its time and priority.
@@ -227,6 +229,7 @@ impl Ladder {
         loop {
             if self.bottom.len == 0 {
                 self.refill(events);
+                events.announce(&self.bottom.ids[..self.bottom.len]);
             }
             let own = self.bottom.next();
             if own.is_some_and(|entry| !events.is_live(entry.id)) {
@@ -254,7 +257,7 @@ impl Ladder {
     #[inline]
     fn refill(&mut self, events: &impl Events) {
         let live = events.count();
-        let mut batch: Batch = [Entry::default(); _];
+        let mut batch: Batch = [Entry::default(); BATCH + CHUNK];
         while self.run.is_empty() {
             if !self.side.reaches(self.fence) {
                 self.fence = NO_FENCE;

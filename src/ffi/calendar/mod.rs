@@ -14,6 +14,7 @@ pub mod exports {
 }
 
 use super::*;
+use crate::memory::Pointing;
 use crate::{Calendar, Event, Token};
 use std::borrow::Borrow;
 use std::ffi::c_void;
@@ -80,6 +81,13 @@ pub(super) struct Callbacks {
     data: *mut c_void,
 }
 
+/// Most callbacks start by reading their data, which in a large model is long out of cache.
+impl Pointing for Callbacks {
+    fn target(&self) -> *const u8 {
+        self.data.cast()
+    }
+}
+
 #[inline(always)]
 fn export(clock: Clock, event: Event<impl Borrow<Callbacks>>) -> nextev_event {
     let Callbacks { process, cancel, data } = *event.payload.borrow();
@@ -127,7 +135,7 @@ impl nextev_calendar {
 pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calendar {
     let parts = clock_from(clock).zip(Calendar::new().ok());
     new_handle(parts.map(|(clock, inner)| nextev_calendar {
-        inner,
+        inner: inner.prefetching_targets(),
         clock,
         in_callback: false,
         user_data: std::ptr::null_mut(),
