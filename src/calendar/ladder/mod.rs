@@ -90,6 +90,8 @@ pub(super) struct Next {
 }
 
 const NO_FENCE: i64 = -1;
+/// Up to so many events, sorting every post into the bottom is cheaper than having rungs.
+const FEW: usize = 32;
 
 pub(super) struct Ladder {
     bottom: Bottom,
@@ -156,7 +158,7 @@ impl Ladder {
             self.side.push(entry, priority, place)
         } else if entry.time > self.rungs.floor() {
             self.pool.try_push(self.rungs.bucket(entry.time), entry, SORT_CHUNKS)
-        } else if entry.time > self.fence && self.bottom.len < CAPACITY {
+        } else if entry.time > self.fence && self.bottom.len < self.bottom_limit() {
             if self.bottom.insert(entry) & (self.priorities != 0) {
                 self.bottom.promote(entry.time, priority, events);
             }
@@ -164,6 +166,11 @@ impl Ladder {
         } else {
             self.push_crowded(entry, priority, events)
         }
+    }
+
+    #[inline(always)]
+    fn bottom_limit(&self) -> usize {
+        if self.rungs.floor() == i64::MAX { FEW } else { CAPACITY }
     }
 
     #[inline(never)]
@@ -192,7 +199,7 @@ impl Ladder {
 
     /// Hands the later half of the bottom back to the rungs. Entries of one time stay together.
     fn spill(&mut self) -> Result {
-        let cut = self.bottom.times[CAPACITY / 2];
+        let cut = self.bottom.times[self.bottom.len / 2];
         let buckets = self.rungs.buckets().len().clamp(1, CAPACITY);
         self.pool.reserve(buckets + CAPACITY / CHUNK + SORT_CHUNKS)?;
         self.rungs.lower_floor(cut - 1)?;
@@ -267,7 +274,8 @@ impl Ladder {
             }
             // The more of all events the bottom holds, the more posts must be sorted into it.
             let enough = (live / 8).clamp(CHUNK, BATCH - CHUNK);
-            let (mut len, more) = self.rungs.take_small(&mut self.pool, &mut batch, enough, BATCH);
+            let most = (live / 2).clamp(FEW, BATCH);
+            let (mut len, more) = self.rungs.take_small(&mut self.pool, &mut batch, enough, most);
             if len == 0 && more {
                 if let Some((list, first_time)) = self.rungs.split(&mut self.pool, live) {
                     self.start_run(list, first_time, events);
@@ -388,7 +396,7 @@ impl Ladder {
 
     /// Replaces the contents with all live entries, or fails before it changes anything.
     fn load(&mut self, ids: InOrder<Id>, events: &impl Events) -> Result {
-        if events.count() > CAPACITY {
+        if events.count() > FEW {
             self.reserve(events.count())?;
         }
         self.clear();
