@@ -42,6 +42,11 @@ class DesmoJTest {
                                       : list.insertAfter(it, named(words[4]));
     }
 
+    private Long waited(Customer it) {
+        double time = list.waited(it);
+        return Double.isNaN(time) ? null : (long)time;
+    }
+
     private Object apply(String[] words) {
         Customer it = named(words[2]);
         switch (words[1]) {
@@ -62,8 +67,7 @@ class DesmoJTest {
             case "succ" -> list.succ(it);
             case "has" -> list.contains(it);
             case "idx" -> list.get(it);
-            case "wait" -> Double.isNaN(list.waited(it)) ? null :
-                (Object)(long)list.waited(it);
+            case "wait" -> waited(it);
                 default -> ".";
             };
     }
@@ -74,46 +78,47 @@ class DesmoJTest {
                 reference ? Map.of("minAt", it.minLengthAt(), "avgLen", it.averageLength(), "sdLen",
                                    it.stdDevLength(), "avgWait", it.averageWaitTime(), "sdWait",
                                    it.stdDevWaitTime())
-                          : Map.of("reset", it.resetAt(), "len", it.length(), "min", it.minLength(),
-                                   "max", it.maxLength(), "maxAt", it.maxLengthAt(), "obs",
-                                   it.getObservations(), "zeros", it.zeroWaits(), "refused",
-                                   it.getRefused(), "maxWait", it.maxWaitTime(), "maxWaitAt",
-                                   it.maxWaitTimeAt());
-        ours.forEach((key, value) -> {
-            String text = line.split(" " + key + "=")[1].split(" ")[0];
-            if (text.equals("-"))
-                assertEquals(Double.NaN, value, line);
-            else
-                assertEquals(Double.parseDouble(text), value.doubleValue(),
-                             reference ? 1e-9 * Double.parseDouble(text) : 0, line);
-        });
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"tiny_fifo", "tiny_lifo", "random_fifo", "random_lifo_capped"})
-    void replays(String name) throws IOException {
-        List<String> lines =
-                Files.readAllLines(Path.of("../../tests/data/desmoj", name + ".trace"));
-        String[] heading = lines.get(0).split("[ =]");
-        list = heading[1].equals("FIFO") ? new QueueListFifo<>() : new QueueListLifo<>();
-        assertEquals(heading[1], list.getAbbreviation());
-        list.setCapacity(Integer.parseInt(heading[3]));
-        try (Calendar calendar = new Calendar()) {
-            list.setQueueBased(new QueueBased(name, calendar));
-            for (String line : lines.subList(1, lines.size())) {
-                String[] words = line.split(" ");
-                calendar.advanceTo(Long.parseLong(words[0]));
-                if (words[1].matches("stats|ref")) {
-                    compareStatistics(line, words[1].equals("ref"));
-                    continue;
-                }
-                Object answer = apply(words);
-                String text = answer instanceof Boolean yes ? (yes ? "1" : "0")
-                                                            : Objects.toString(answer, "-");
-                if (line.contains("|")) text += " | " + list.toString().replaceAll("[\\[\\],]", "");
-                assertEquals(line.split("= ")[1].strip(), text.strip(), line);
+                          :
+                Map.of("reset", it.resetAt(), "len", it.length(), "min", it.minLength(), "max",
+                       it.maxLength(), "maxAt", it.maxLengthAt(), "obs", it.getObservations(),
+                       "zeros", it.zeroWaits(), "refused", it.getRefused(), "maxWait",
+                       it.maxWaitTime(), "maxWaitAt", it.maxWaitTimeAt());
+                ours.forEach((key, value) -> {
+                    String text = line.split(" " + key + "=")[1].split(" ")[0];
+                    if (text.equals("-"))
+                        assertEquals(Double.NaN, value, line);
+                    else
+                        assertEquals(Double.parseDouble(text), value.doubleValue(),
+                                     reference ? 1e-9 * Double.parseDouble(text) : 0, line);
+                });
             }
-        }
-        list.close();
+
+            @ParameterizedTest
+            @ValueSource(strings = {"tiny_fifo", "tiny_lifo", "random_fifo", "random_lifo_capped"})
+            void replays(String name) throws IOException {
+                List<String> lines =
+                        Files.readAllLines(Path.of("../../tests/data/desmoj", name + ".trace"));
+                String[] heading = lines.get(0).split("[ =]");
+                list = heading[1].equals("FIFO") ? new QueueListFifo<>() : new QueueListLifo<>();
+                assertEquals(heading[1], list.getAbbreviation());
+                list.setCapacity(Integer.parseInt(heading[3]));
+                try (Calendar calendar = new Calendar()) {
+                    list.setQueueBased(new QueueBased(name, calendar));
+                    for (String line : lines.subList(1, lines.size())) {
+                        String[] words = line.split(" ");
+                        calendar.advanceTo(Long.parseLong(words[0]));
+                        if (words[1].matches("stats|ref")) {
+                            compareStatistics(line, words[1].equals("ref"));
+                            continue;
+                        }
+                        Object answer = apply(words);
+                        String text = answer instanceof Boolean yes ? (yes ? "1" : "0")
+                                                                    : Objects.toString(answer, "-");
+                        if (line.contains("|"))
+                            text += " | " + list.toString().replaceAll("[\\[\\],]", "");
+                        assertEquals(line.split("= ")[1].strip(), text.strip(), line);
+                    }
+                }
+                list.close();
+            }
     }
-}

@@ -62,19 +62,16 @@ public class Hold {
 
     @Setup
     public void fill() {
-        switch (contender) {
-            case "nextev" -> fill(new Calendar());
-            case "PriorityQueue" -> {
-                PriorityQueue<Entry> heap = new PriorityQueue<>();
-                fill(heap::add, heap::poll);
-            }
-            case "TreeSet" -> {
-                TreeSet<Entry> tree = new TreeSet<>();
-                fill(tree::add, tree::pollFirst);
-            }
-            case "SSJ on nextev" -> fill(new NextevEventList());
-            default -> fill(new SplayTree());
-        }
+        PriorityQueue<Entry> heap = new PriorityQueue<>();
+        TreeSet<Entry> tree = new TreeSet<>();
+        if (contender.equals("nextev"))
+            fill(new Calendar());
+        else if (contender.equals("PriorityQueue"))
+            fill(heap::add, heap::poll);
+        else if (contender.equals("TreeSet"))
+            fill(tree::add, tree::pollFirst);
+        else
+            fill(contender.equals("SSJ on nextev") ? new NextevEventList() : new SplayTree());
     }
 
     private void fill(Calendar calendar) {
@@ -82,7 +79,9 @@ public class Hold {
             int id = i;
             new CalendarCallback() {
                 @Override
-                public void execute() { calendar.postEventIn(this, null, delay(id)); }
+                public void execute() {
+                    calendar.postEventIn(this, null, delay(id));
+                }
             }.execute();
         }
         step = calendar::processNextEvent;
@@ -93,7 +92,9 @@ public class Hold {
             int id = i;
             new CalendarCallback() {
                 @Override
-                public void execute() { add.accept(new Entry(now + delay(id), 0, sequence++, this)); }
+                public void execute() {
+                    add.accept(new Entry(now + delay(id), 0, sequence++, this));
+                }
             }.execute();
         }
         step = () -> {
@@ -105,9 +106,13 @@ public class Hold {
 
     private void fill(EventList list) {
         final class Stepper extends Simulator {
-            Stepper() { super(list); }
+            Stepper() {
+                super(list);
+            }
 
-            void step() { removeFirstEvent().actions(); }
+            void step() {
+                removeFirstEvent().actions();
+            }
         }
         Stepper simulator = new Stepper();
         simulator.init();
@@ -115,7 +120,9 @@ public class Hold {
             int id = i;
             new Event(simulator) {
                 @Override
-                public void actions() { schedule(delay(id)); }
+                public void actions() {
+                    schedule(delay(id));
+                }
             }.actions();
         }
         step = simulator::step;
@@ -131,43 +138,41 @@ public class Hold {
     private static void checkOrder() {
         Long first = null;
         for (String contender : CONTENDERS) {
-                    Hold model = new Hold();
-                    model.contender = contender;
-                    model.pending = 300;
-                    model.fill();
-                    long digest = model.hold();
-                    if (first == null) first = digest;
-                    if (digest != first)
-                        throw new AssertionError(contender + " ran events in another order");
-                }
-            }
-
-            /** The argument is the number of rounds in which the contenders take turns. */
-            public static void main(String[] arguments) throws RunnerException {
-                checkOrder();
-                int rounds = Integer.parseInt(arguments[0]);
-                if (rounds == 0) return;
-                System.out.println("\n| Pending | " + String.join(" | ", CONTENDERS) +
-                                   " | Times faster | Times faster in SSJ |\n"
-                                   + "|--:".repeat(8) + "|");
-                for (int pending : new int[] {10, 1000, 100_000, 1_000_000}) {
-                    double[] ns = new double[CONTENDERS.length];
-                    for (int turn = 0; turn < rounds * ns.length; turn++) {
-                        OptionsBuilder options = new OptionsBuilder();
-                        options.param("contender", CONTENDERS[turn % ns.length])
-                                .param("pending", "" + pending)
-                                .verbosity(VerboseMode.SILENT)
-                                .shouldFailOnError(true);
-                        ns[turn % ns.length] += new Runner(options.build())
-                                                        .runSingle()
-                                                        .getPrimaryResult()
-                                                        .getScore() /
-                                                rounds;
-                    }
-                    System.out.printf(Locale.ROOT,
-                                      "| %d | %.1f | %.1f | %.1f | %.1f | %.1f | %.2f | %.2f |%n",
-                                      pending, ns[0], ns[1], ns[2], ns[3], ns[4],
-                                      Math.min(ns[1], ns[2]) / ns[0], ns[4] / ns[3]);
-                }
-            }
+            Hold model = new Hold();
+            model.contender = contender;
+            model.pending = 300;
+            model.fill();
+            long digest = model.hold();
+            if (first == null) first = digest;
+            if (digest != first)
+                throw new AssertionError(contender + " ran events in another order");
+        }
     }
+
+    /** The argument is the number of rounds in which the contenders take turns. */
+    public static void main(String[] arguments) throws RunnerException {
+        checkOrder();
+        int rounds = Integer.parseInt(arguments[0]);
+        if (rounds == 0) return;
+        System.out.println("\n| Pending | " + String.join(" | ", CONTENDERS) +
+                           " | Times faster | Times faster in SSJ |\n"
+                           + "|--:".repeat(8) + "|");
+        for (int pending : new int[] {10, 1000, 100_000, 1_000_000}) {
+            double[] ns = new double[CONTENDERS.length];
+            for (int turn = 0; turn < rounds * ns.length; turn++) {
+                OptionsBuilder options = new OptionsBuilder();
+                options.param("contender", CONTENDERS[turn % ns.length])
+                        .param("pending", "" + pending)
+                        .verbosity(VerboseMode.SILENT)
+                        .shouldFailOnError(true);
+                ns[turn % ns.length] +=
+                        new Runner(options.build()).runSingle().getPrimaryResult().getScore() /
+                        rounds;
+            }
+            System.out.printf(Locale.ROOT,
+                              "| %d | %.1f | %.1f | %.1f | %.1f | %.1f | %.2f | %.2f |%n", pending,
+                              ns[0], ns[1], ns[2], ns[3], ns[4], Math.min(ns[1], ns[2]) / ns[0],
+                              ns[4] / ns[3]);
+        }
+    }
+}
