@@ -50,26 +50,43 @@ class DesmoJTest {
     private Object apply(String[] words) {
         Customer it = named(words[2]);
         switch (words[1]) {
-            case "clear" -> list.clear();
-            case "reset" -> list.getQueueBased().reset();
-            default -> {}
+        case "ins":
+        case "bef":
+        case "aft":
+            return insert(words);
+        case "rm":
+            return list.remove(it);
+        case "rmi":
+            return list.remove(Integer.parseInt(words[2]));
+        case "rmf":
+            return list.removeFirst();
+        case "rml":
+            return list.removeLast();
+        case "first":
+            return list.first();
+        case "last":
+            return list.last();
+        case "at":
+            return list.get(Integer.parseInt(words[2]));
+        case "pred":
+            return list.pred(it);
+        case "succ":
+            return list.succ(it);
+        case "has":
+            return list.contains(it);
+        case "idx":
+            return list.get(it);
+        case "wait":
+            return waited(it);
+        case "clear":
+            list.clear();
+            return ".";
+        case "reset":
+            list.getQueueBased().reset();
+            return ".";
+        default:
+            return ".";
         }
-        return switch (words[1]) {
-            case "ins", "bef", "aft" -> insert(words);
-            case "rm" -> list.remove(it);
-            case "rmi" -> list.remove(Integer.parseInt(words[2]));
-            case "rmf" -> list.removeFirst();
-            case "rml" -> list.removeLast();
-            case "first" -> list.first();
-            case "last" -> list.last();
-            case "at" -> list.get(Integer.parseInt(words[2]));
-            case "pred" -> list.pred(it);
-            case "succ" -> list.succ(it);
-            case "has" -> list.contains(it);
-            case "idx" -> list.get(it);
-            case "wait" -> waited(it);
-                default -> ".";
-            };
     }
 
     private void compareStatistics(String line, boolean reference) {
@@ -78,47 +95,46 @@ class DesmoJTest {
                 reference ? Map.of("minAt", it.minLengthAt(), "avgLen", it.averageLength(), "sdLen",
                                    it.stdDevLength(), "avgWait", it.averageWaitTime(), "sdWait",
                                    it.stdDevWaitTime())
-                          :
-                Map.of("reset", it.resetAt(), "len", it.length(), "min", it.minLength(), "max",
-                       it.maxLength(), "maxAt", it.maxLengthAt(), "obs", it.getObservations(),
-                       "zeros", it.zeroWaits(), "refused", it.getRefused(), "maxWait",
-                       it.maxWaitTime(), "maxWaitAt", it.maxWaitTimeAt());
-                ours.forEach((key, value) -> {
-                    String text = line.split(" " + key + "=")[1].split(" ")[0];
-                    if (text.equals("-"))
-                        assertEquals(Double.NaN, value, line);
-                    else
-                        assertEquals(Double.parseDouble(text), value.doubleValue(),
-                                     reference ? 1e-9 * Double.parseDouble(text) : 0, line);
-                });
-            }
-
-            @ParameterizedTest
-            @ValueSource(strings = {"tiny_fifo", "tiny_lifo", "random_fifo", "random_lifo_capped"})
-            void replays(String name) throws IOException {
-                List<String> lines =
-                        Files.readAllLines(Path.of("../../tests/data/desmoj", name + ".trace"));
-                String[] heading = lines.get(0).split("[ =]");
-                list = heading[1].equals("FIFO") ? new QueueListFifo<>() : new QueueListLifo<>();
-                assertEquals(heading[1], list.getAbbreviation());
-                list.setCapacity(Integer.parseInt(heading[3]));
-                try (Calendar calendar = new Calendar()) {
-                    list.setQueueBased(new QueueBased(name, calendar));
-                    for (String line : lines.subList(1, lines.size())) {
-                        String[] words = line.split(" ");
-                        calendar.advanceTo(Long.parseLong(words[0]));
-                        if (words[1].matches("stats|ref")) {
-                            compareStatistics(line, words[1].equals("ref"));
-                            continue;
-                        }
-                        Object answer = apply(words);
-                        String text = answer instanceof Boolean yes ? (yes ? "1" : "0")
-                                                                    : Objects.toString(answer, "-");
-                        if (line.contains("|"))
-                            text += " | " + list.toString().replaceAll("[\\[\\],]", "");
-                        assertEquals(line.split("= ")[1].strip(), text.strip(), line);
-                    }
-                }
-                list.close();
-            }
+                          : Map.of("reset", it.resetAt(), "len", it.length(), "min", it.minLength(),
+                                   "max", it.maxLength(), "maxAt", it.maxLengthAt(), "obs",
+                                   it.getObservations(), "zeros", it.zeroWaits(), "refused",
+                                   it.getRefused(), "maxWait", it.maxWaitTime(), "maxWaitAt",
+                                   it.maxWaitTimeAt());
+        ours.forEach((key, value) -> {
+            String text = line.split(" " + key + "=")[1].split(" ")[0];
+            if (text.equals("-"))
+                assertEquals(Double.NaN, value, line);
+            else
+                assertEquals(Double.parseDouble(text), value.doubleValue(),
+                             reference ? 1e-9 * Double.parseDouble(text) : 0, line);
+        });
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"tiny_fifo", "tiny_lifo", "random_fifo", "random_lifo_capped"})
+    void replays(String name) throws IOException {
+        List<String> lines =
+                Files.readAllLines(Path.of("../../tests/data/desmoj", name + ".trace"));
+        String[] heading = lines.get(0).split("[ =]");
+        list = heading[1].equals("FIFO") ? new QueueListFifo<>() : new QueueListLifo<>();
+        assertEquals(heading[1], list.getAbbreviation());
+        list.setCapacity(Integer.parseInt(heading[3]));
+        try (Calendar calendar = new Calendar()) {
+            list.setQueueBased(new QueueBased(name, calendar));
+            for (String line : lines.subList(1, lines.size())) {
+                String[] words = line.split(" ");
+                calendar.advanceTo(Long.parseLong(words[0]));
+                if (words[1].matches("stats|ref")) {
+                    compareStatistics(line, words[1].equals("ref"));
+                    continue;
+                }
+                Object answer = apply(words);
+                String text = answer instanceof Boolean yes ? (yes ? "1" : "0")
+                                                            : Objects.toString(answer, "-");
+                if (line.contains("|")) text += " | " + list.toString().replaceAll("[\\[\\],]", "");
+                assertEquals(line.split("= ")[1].strip(), text.strip(), line);
+            }
+        }
+        list.close();
+    }
+}
