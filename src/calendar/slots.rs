@@ -11,7 +11,7 @@
 use super::Event;
 use super::ladder::{Events, Id};
 use crate::error::{Error, Result};
-use crate::memory::{MAX_ITEMS, Pointing, prefetch, reserve};
+use crate::memory::{MAX_ITEMS, Pointing, prefetch, prefetch_near, reserve};
 use crate::time::Time;
 use foldhash::fast::FixedState;
 use hashbrown::HashMap;
@@ -310,6 +310,8 @@ impl<T: Pointing> Slots<T> {
     pub fn prefetch_targets(&mut self) {
         self.follow = |slots, ids| {
             for slot in ids.iter().rev().map(|id| slots.get(id.index())) {
+                // Again, since a CPU may drop prefetches that come in a burst.
+                prefetch_near(slot);
                 if slot.is_pending() {
                     // SAFETY: a pending slot's payload is initialised.
                     prefetch(unsafe { slot.payload.assume_init_ref() }.target());
