@@ -171,7 +171,9 @@ impl Rungs {
 
         // A bucket with most of the events in it will also get most of the posts to come.
         let load = if 2 * list.len() > pending { MAIN_LOAD } else { BUCKET_LOAD };
-        let wanted = (list.len() / load).next_power_of_two().min(MAX_BUCKETS);
+        // Fewer buckets than the most keep a middling model in L2, slots and all.
+        let most = (list.len() / 64).clamp(MAX_BUCKETS / 4, MAX_BUCKETS);
+        let wanted = (list.len() / load).next_power_of_two().min(most);
         let bits = i64::BITS - (max - min).leading_zeros();
         let shift = bits.saturating_sub(wanted.ilog2());
         let buckets = ((max - min) >> shift) as usize + 1;
