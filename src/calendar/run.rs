@@ -121,6 +121,17 @@ impl<T, C: Time> Calendar<T, C> {
         self.interrupt_at = self.same_time_limit;
     }
 
+    /// A short cut for `continue_run`, for when nothing is in the way of the next event.
+    #[inline(always)]
+    pub(crate) fn take_ready(&mut self, run: &mut Run) -> Option<Event<T>> {
+        if self.tally.concurrent >= self.interrupt_at || run.budget == 0 {
+            return None;
+        }
+        let next = self.ladder.ready(&self.slots).filter(|next| next.entry.time <= run.last)?;
+        run.budget -= 1;
+        Some(self.take(next))
+    }
+
     /// Takes the run's next event, or ends the run.
     #[inline(always)]
     pub(crate) fn continue_run(&mut self, run: &mut Run) -> ControlFlow<Result<Outcome>, Event<T>> {

@@ -46,9 +46,10 @@ fn insert(bottom: &mut Bottom, entry: Entry) -> bool {
     let mut ties = _mm256_setzero_si256();
     // What shifts into index 0 is the new entry itself.
     let (mut carried_times, mut carried_ids) = (time, id);
-    for block in 0..=bottom.len / 4 {
-        let times_at = bottom.times[4 * block..][..4].as_mut_ptr().cast();
-        let ids_at = bottom.ids[4 * block..][..4].as_mut_ptr().cast();
+    let blocks =
+        bottom.times.as_chunks_mut::<4>().0.iter_mut().zip(bottom.ids.as_chunks_mut::<4>().0);
+    for (times, ids) in blocks.take(bottom.len / 4 + 1) {
+        let (times_at, ids_at) = (times.as_mut_ptr().cast(), ids.as_mut_ptr().cast());
         // SAFETY: each points to four 8-byte integers.
         let (times, ids) = unsafe { (_mm256_loadu_si256(times_at), _mm256_loadu_si256(ids_at)) };
 

@@ -213,12 +213,15 @@ impl Ladder {
     /// Finds the next live entry.
     #[inline(always)]
     pub fn next(&mut self, events: &impl Events) -> Option<Next> {
-        match self.bottom.next() {
-            Some(entry) if entry.time < self.side.first_time() && events.is_live(entry.id) => {
-                Some(Next { entry, in_side: false })
-            }
-            _ => self.search(events),
-        }
+        self.ready(events).or_else(|| self.search(events))
+    }
+
+    /// The next live entry, if it takes no search.
+    #[inline(always)]
+    pub fn ready(&self, events: &impl Events) -> Option<Next> {
+        let entry = self.bottom.next()?;
+        (entry.time < self.side.first_time() && events.is_live(entry.id))
+            .then_some(Next { entry, in_side: false })
     }
 
     /// Removes what `next` has just found.

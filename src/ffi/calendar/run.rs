@@ -36,6 +36,12 @@ fn run_to(handle: &mut Handle, time: impl Time, limits: fn(i64) -> Run) -> Resul
 fn run(mut handle: Handle, mut limits: Run) -> Result {
     handle.get().idle()?.inner.start_run();
     loop {
+        // Without a hook, most of an event need not be read.
+        while handle.get().trace.is_none()
+            && let Some(event) = handle.get().inner.take_ready(&mut limits)
+        {
+            handle.call(event.payload.process, event.payload.data);
+        }
         match handle.get().inner.continue_run(&mut limits) {
             Continue(event) => execute(&mut handle, event),
             Break(Ok(Outcome::Done)) => return Ok(()),
