@@ -95,7 +95,7 @@ impl Bottom {
 
     /// Moves the entry just inserted ahead of those of its time with a lower priority.
     pub fn promote(&mut self, time: i64, priority: i64, events: &impl Events) {
-        let index = self.times[..self.len].partition_point(|&other| other > time);
+        let index = self.times[..self.len].iter().filter(|&&other| other > time).count();
         self.advance(index, |other| other.time == time && yields(other, priority, events));
     }
 

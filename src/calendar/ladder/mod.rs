@@ -276,8 +276,8 @@ impl Ladder {
                 return;
             }
             // The more of all events the bottom holds, the more posts must be sorted into it.
-            let enough = (live / 8).clamp(CHUNK, BATCH - CHUNK);
-            let most = (live / 2).clamp(FEW, BATCH);
+            let enough = (live / 8).clamp(FEW - CHUNK / 2, BATCH - CHUNK);
+            let most = (live / 4).clamp(FEW, BATCH);
             let (mut len, more) = self.rungs.take_small(&mut self.pool, &mut batch, enough, most);
             if len == 0 && more {
                 if let Some((list, first_time)) = self.rungs.split(&mut self.pool, live) {
