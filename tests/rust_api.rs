@@ -81,10 +81,12 @@ fn every_payload_is_dropped_once() {
             calendar.shrink_to_fit().unwrap();
         }
         assert_eq!(Rc::strong_count(&payload), 1 + calendar.len() + queue.len() + list.len());
+        assert!(!calendar.is_empty() && !queue.is_empty() && !list.is_empty());
         if !last_round {
             calendar.reset();
             queue.clear();
             list.clear();
+            assert!(calendar.is_empty() && queue.is_empty() && list.is_empty());
             assert_eq!(Rc::strong_count(&payload), 1);
         }
     }
