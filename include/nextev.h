@@ -432,6 +432,13 @@ nextev_status nextev_calendar_visit(nextev_calendar *calendar,
                                     nextev_visitor visitor,
                                     void *context);
 
+// A hint for prefetching. Stores the `data` of up to `capacity` pending events that are likely to
+// run soon, in running order, and returns how many; 0 if `data` is NULL. Which events, if any, is
+// not promised. Ask again after taking one more than that many.
+size_t nextev_calendar_upcoming_data(const nextev_calendar *calendar,
+                                     void **data,
+                                     size_t capacity);
+
 // As if cancel were called on each token pending on entry, in their order then: what the callbacks
 // post stays, and after an exception so does the rest. Errors: OUT_OF_MEMORY. O(n log n).
 nextev_status nextev_calendar_cancel_all(nextev_calendar *calendar);

@@ -56,6 +56,12 @@ impl<T, C: Time> Calendar<T, C> {
         self.ladder.in_order(&self.slots, |id| self.slots.token(id.index()))
     }
 
+    /// The payloads of some events that run soon, as far as that is known without a search.
+    #[inline]
+    pub(crate) fn soon(&self) -> impl Iterator<Item = &T> {
+        self.ladder.sorted(&self.slots).map(|id| self.slots.event::<C>(id.index()).payload)
+    }
+
     /// The number of events taken so far at the present time.
     #[inline]
     pub fn concurrent_events(&self) -> u64 {

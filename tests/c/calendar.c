@@ -119,6 +119,20 @@ static void replications(void) {
     CHECK(nextev_calendar_now(calendar) == 0 && nextev_calendar_user_data(calendar) == log_text);
 }
 
+static void hints(void) {
+    void *data[3] = {NULL};
+    size_t hinted = 0, count;
+    begin(NEXTEV_CLOCK_TICKS);
+    for (uintptr_t id = 1; id <= 10000; id++)
+        OK(nextev_calendar_post(calendar, (int64_t)id, 0, NULL, NULL, WORD(id), NULL));
+    for (uintptr_t id = 1; nextev_calendar_pop(calendar, NULL) == NEXTEV_OK; id++) {
+        hinted += count = nextev_calendar_upcoming_data(calendar, data, 2);
+        CHECK(count <= 2 && !data[2] && (count == 0 || data[count - 1] == WORD(id + count)));
+        CHECK(!nextev_calendar_upcoming_data(calendar, NULL, 2));
+    }
+    CHECK(hinted > 10000 && !nextev_calendar_upcoming_data(NULL, data, 2));
+}
+
 static void null_handles(void) {
     CHECK(!nextev_calendar_new(2) && nextev_calendar_free(NULL) == NEXTEV_OK);
     CHECK(nextev_calendar_now(NULL) == NEXTEV_NO_TIME && isnan(nextev_calendar_now_f64(NULL)));
@@ -145,6 +159,7 @@ int main(void) {
     f64();
     cancelling_and_tracing();
     replications();
+    hints();
     null_handles();
     words();
     return nextev_calendar_free(calendar);

@@ -224,6 +224,12 @@ impl Ladder {
             .then_some(Next { entry, in_side: false })
     }
 
+    /// The live entries that are sorted already, in running order.
+    #[inline]
+    pub fn sorted(&self, events: &impl Events) -> impl Iterator<Item = Id> {
+        self.bottom.entries().map(|entry| entry.id).filter(|&id| events.is_live(id))
+    }
+
     /// Removes what `next` has just found.
     #[inline(always)]
     pub fn remove(&mut self, next: Next) {

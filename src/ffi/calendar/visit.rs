@@ -37,6 +37,25 @@ pub unsafe extern "C-unwind" fn nextev_calendar_visit(
     unsafe { enter(calendar, visit) }
 }
 
+/// A hint for prefetching. Stores the `data` of up to `capacity` pending events that are likely to
+/// run soon, in running order, and returns how many; 0 if `data` is NULL. Which events, if any, is
+/// not promised. Ask again after taking one more than that many.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_calendar_upcoming_data(
+    calendar: Option<&nextev_calendar>,
+    data: *mut *mut c_void,
+    capacity: usize,
+) -> usize {
+    let Some(calendar) = calendar.filter(|_| !data.is_null()) else { return 0 };
+    let mut stored = 0;
+    for callbacks in calendar.inner.soon().take(capacity) {
+        // SAFETY: the caller's array has room for `capacity`.
+        unsafe { data.add(stored).write(callbacks.data) };
+        stored += 1;
+    }
+    stored
+}
+
 /// As if cancel were called on each token pending on entry, in their order then: what the callbacks
 /// post stays, and after an exception so does the rest. Errors: OUT_OF_MEMORY. O(n log n).
 #[unsafe(no_mangle)]

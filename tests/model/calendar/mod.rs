@@ -214,6 +214,10 @@ impl<C: Clock> Model<'_, C> {
             nextev_calendar_get(calendar, token, out)
         });
         assert_eq!(got.as_ref().map(seen), wanted);
+        let mut hints = [std::ptr::null_mut(); 8];
+        let count = unsafe { nextev_calendar_upcoming_data(calendar, hints.as_mut_ptr(), 8) };
+        let mut in_order = state.pending.values();
+        assert!(hints[..count].iter().all(|hint| in_order.any(|it| it.data == hint.addr())));
         let next =
             ask(unless(first.is_some(), EMPTY), |out| nextev_calendar_peek(self.handle(), out));
         assert_eq!(next.as_ref().map(seen), first);

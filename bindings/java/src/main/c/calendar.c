@@ -6,6 +6,8 @@
 /* As NativeCalendar reads it. */
 typedef struct {
     jlong time, priority, token, refusal;
+    jlong takes_until_hint, hints;
+    jlong hinted[nextev_NativeCalendar_MOST_HINTS];
 } mailbox;
 
 static jint deliver(nextev_status status, const nextev_event *event, jlong to) {
@@ -52,13 +54,27 @@ static bool is_livelocked(nextev_calendar *calendar, jlong limit) {
            next.time_f64 == nextev_calendar_now_f64(calendar);
 }
 
+/* Now and then lists the slots that come next, if there are too many to stay in the cache. */
+static void hint(nextev_calendar *calendar, mailbox *box) {
+    enum { FITS_IN_CACHE = 1 << 12 };
+    void *slots[nextev_NativeCalendar_MOST_HINTS];
+    box->hints = 0;
+    if (box->takes_until_hint-- > 0) return;
+    box->takes_until_hint = FITS_IN_CACHE;
+    if (nextev_calendar_len(calendar) <= FITS_IN_CACHE) return;
+    box->takes_until_hint = box->hints =
+        (jlong)nextev_calendar_upcoming_data(calendar, slots, sizeof slots / sizeof *slots);
+    for (jlong i = 0; i < box->hints; i++) box->hinted[i] = address(slots[i]);
+}
+
 METHOD(jint, take0)(JNI, jlong handle, jlong to, jboolean f64, jlong last, jlong limit) {
     nextev_calendar *calendar = pointer(handle);
     nextev_event event;
     if (is_livelocked(calendar, limit)) return -NEXTEV_LIVELOCK;
-    return deliver(f64 ? nextev_calendar_pop_until_f64(calendar, real(last), &event)
-                       : nextev_calendar_pop_until(calendar, last, &event),
-                   &event, to);
+    nextev_status status = f64 ? nextev_calendar_pop_until_f64(calendar, real(last), &event)
+                               : nextev_calendar_pop_until(calendar, last, &event);
+    hint(calendar, pointer(to));
+    return deliver(status, &event, to);
 }
 
 METHOD(jint, peek0)(JNI, jlong handle, jlong to) {

@@ -435,7 +435,7 @@ public class Calendar extends NativeCalendar {
     private boolean process(long last, long limit) {
         if (trace != null || sameTimeStatistic != null)
             return takeWatched(last, limit, true) != null;
-        int slot = Status.index(take0(handle(), mailbox, f64, last, limit));
+        int slot = take(last, limit);
         if (slot < 0) return false;
         now = foundTime();
         callbacks.removeSoon(slot);
@@ -447,6 +447,14 @@ public class Calendar extends NativeCalendar {
         return true;
     }
 
+    /** The slot of the event taken, or -1. */
+    private int take(long last, long limit) {
+        int slot = Status.index(take0(handle(), mailbox, f64, last, limit));
+        // One at a time, each callback's cache misses would be waited for. Together they overlap.
+        for (int i = 0, hints = hints(); i < hints; i++) callbacks.warm(hinted(i));
+        return slot;
+    }
+
     private ScheduledEvent pop(long last) {
         requireIdle();
         return takeWatched(last, 0, false);
@@ -454,7 +462,7 @@ public class Calendar extends NativeCalendar {
 
     private ScheduledEvent takeWatched(long last, long limit, boolean process) {
         long finished = countToFeed();
-        int slot = Status.index(take0(handle(), mailbox, f64, last, limit));
+        int slot = take(last, limit);
         if (slot < 0) return null;
         ScheduledEvent event = describe(slot);
         callbacks.remove(slot);

@@ -13,10 +13,12 @@ abstract class NativeCalendar extends NativeObject {
     static final int AT = 0;
     static final int IN = 1;
     static final int AHEAD = 2;
+    static final int MOST_HINTS = 64;
 
     final boolean f64;
     final long mailbox;
-    private final ByteBuffer letters = ByteBuffer.allocateDirect(32).order(ByteOrder.nativeOrder());
+    private final ByteBuffer letters =
+            ByteBuffer.allocateDirect(48 + 8 * MOST_HINTS).order(ByteOrder.nativeOrder());
 
     NativeCalendar(Clock clock) {
         super(create(clock.ordinal()), NativeCalendar::free);
@@ -38,6 +40,15 @@ abstract class NativeCalendar extends NativeObject {
 
     final int refusal() {
         return (int)letters.getLong(24);
+    }
+
+    /** How many slots the last take named as running soon. */
+    final int hints() {
+        return (int)letters.getLong(40);
+    }
+
+    final int hinted(int index) {
+        return (int)letters.getLong(48 + 8 * index);
     }
 
     private static native long create(int clock);

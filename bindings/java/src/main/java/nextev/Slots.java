@@ -13,6 +13,8 @@ final class Slots<T> {
     private int used;
     /** A slot that is free but not yet cleared, or -1. */
     private int lingering = -1;
+    /** Stays 0, but keeps the compiler from dropping the reads of {@link #warm}. */
+    private int warmed;
 
     int add(T first, T second) {
         int slot = lingering;
@@ -43,6 +45,13 @@ final class Slots<T> {
     @SuppressWarnings("unchecked")
     T second(int slot) {
         return (T)objects[2 * slot + 1];
+    }
+
+    /**
+     * Brings a slot and its first object into the cache. Java has no prefetch, so it reads them.
+     */
+    void warm(int slot) {
+        if (objects[2 * slot] instanceof Slots) warmed++;
     }
 
     /** Returns the slot's first object, or null for -1. */

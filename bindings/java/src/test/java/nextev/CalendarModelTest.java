@@ -85,10 +85,12 @@ class CalendarModelTest {
         calendar = new Calendar(clock);
         for (int round = 0; round < 200; round++) {
             spread = 1L << random.nextInt(30);
-            for (int i = 1 << random.nextInt(12); i > 0; i--) post();
-            for (int i = random.nextInt(200); i > 0; i--) change();
-            look();
-            switch (random.nextInt(6)) {
+            for (int i = round % 50 == 9 ? 20_000 :
+                1 << random.nextInt(12);
+                i > 0; i--) post();
+                for (int i = random.nextInt(200); i > 0; i--) change();
+                look();
+                switch (random.nextInt(6)) {
                 case 0 -> calendar.runAtMost(random.nextInt(5000));
                 case 1 -> {
                     long end = now + spread / 2;
