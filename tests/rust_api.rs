@@ -104,3 +104,16 @@ fn the_structures_move_between_threads() {
     let moved = std::thread::spawn(move || (calendar.pop().is_some(), list.waited(&'b'), queue));
     assert!(matches!(moved.join().unwrap(), (true, Some(4.0), _)));
 }
+
+#[test]
+fn queues_show_their_state() {
+    let mut queue = EventQueue::new();
+    let mut list: QueueList<char> = QueueList::new(Discipline::Lifo);
+    for (time, letter) in [(3, 'a'), (5, 'b')] {
+        queue.insert(time, letter).unwrap();
+        list.insert(letter, 0.0).unwrap();
+    }
+    queue.pop();
+    assert_eq!(format!("{queue:?}"), "EventQueue { len: 1, last_time: Some(3), .. }");
+    assert_eq!(format!("{list:?}"), "['b', 'a']");
+}
