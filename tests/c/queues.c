@@ -79,6 +79,19 @@ static void preemption_and_report(void) {
     OK(nextev_queue_list_free(list));
 }
 
+static void a_report_shows_tiny_and_missing_waits(void) {
+    nextev_queue_list *list = nextev_queue_list_new(NEXTEV_FIFO, NEXTEV_CLOCK_F64);
+    char text[256];
+    CHECK(nextev_queue_list_report(list, "", text, sizeof text) > 0 && strstr(text, " none ") &&
+          strstr(text, " - "));
+    OK(nextev_queue_list_insert(list, WORD('a'), 0));
+    OK(nextev_queue_list_set_time_f64(list, 2.5e-6));
+    OK(nextev_queue_list_pop_first(list, NULL));
+    CHECK(nextev_queue_list_report(list, "", text, sizeof text) > 0 &&
+          strstr(text, " 2.500e-6  2.500e-6 "));
+    OK(nextev_queue_list_free(list));
+}
+
 static void a_seed_gives_one_order(void) {
     nextev_queue_list *list = nextev_queue_list_new(NEXTEV_RANDOM, NEXTEV_CLOCK_TICKS);
     /* From the definition in docs/guarantees.md. These must hold in every release. */
@@ -135,6 +148,7 @@ static void a_list_outlives_its_calendar(void) {
 int main(void) {
     event_queue();
     preemption_and_report();
+    a_report_shows_tiny_and_missing_waits();
     a_seed_gives_one_order();
     statistics_are_exact_and_sized();
     a_list_outlives_its_calendar();
