@@ -80,7 +80,7 @@ fn fuzz_corpus_replays() {
 }
 
 #[test]
-#[ignore = "takes up to an hour and a half"]
+#[ignore = "takes about an hour"]
 fn soak_a_billion_operations() {
     let (mut operations, mut seed) = (0, 0);
     while operations < 1_000_000_000 {
