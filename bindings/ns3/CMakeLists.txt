@@ -1,13 +1,19 @@
-# Built from bindings/c with -DNEXTEV_NS3=ON. Debian's ns3-core.pc is broken, so it is not used.
-find_path(NS3_INCLUDE_DIR ns3/scheduler.h REQUIRED)
-find_library(NS3_CORE_LIBRARY ns3-core REQUIRED)
+# The ns-3 scheduler. It builds on its own in a package, or from bindings/c with -DNEXTEV_NS3=ON.
+cmake_minimum_required(VERSION 3.18)
+project(nextev_ns3 LANGUAGES CXX)
+include(GNUInstallDirs)
+if(NOT TARGET nextev::nextev_static)
+    find_package(nextev REQUIRED HINTS "${CMAKE_CURRENT_LIST_DIR}/..")
+endif()
+include(find_ns3.cmake)
 
 add_library(nextev-ns3 SHARED nextev-scheduler.cc)
-target_compile_features(nextev-ns3 PRIVATE cxx_std_17)
+target_compile_options(nextev-ns3 PRIVATE ${ns3_standard})
 target_compile_definitions(nextev-ns3 PRIVATE NS3_LOG_ENABLE)
-target_include_directories(nextev-ns3 SYSTEM PRIVATE "${NS3_INCLUDE_DIR}")
+target_include_directories(nextev-ns3 SYSTEM PRIVATE "${ns3_headers}")
 # With its own hidden copy of nextev, it is one file to preload.
-target_link_libraries(nextev-ns3 PRIVATE nextev::nextev_static "${NS3_CORE_LIBRARY}")
+target_link_libraries(nextev-ns3 PRIVATE nextev::nextev_static "${ns3_library}")
+set_target_properties(nextev-ns3 PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(NOT APPLE)
     target_link_options(nextev-ns3 PRIVATE LINKER:--exclude-libs,ALL LINKER:--gc-sections)
 endif()

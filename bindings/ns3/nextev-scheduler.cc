@@ -2,11 +2,13 @@
 // default scheduler.
 
 #include <algorithm>
+#include <cstdlib>
 #include <nextev.hpp>
 #include <ns3/global-value.h>
 #include <ns3/log.h>
 #include <ns3/scheduler.h>
 #include <set>
+#include <string>
 #include <unordered_set>
 
 namespace ns3 {
@@ -52,7 +54,8 @@ public:
     Event RemoveNext() override {
         m_size--;
         m_taken++;
-        if (!m_strays.empty() && PeekNext() == *m_strays.begin())
+        // Not ==, which looks at the uid alone, and uids repeat after a wrap.
+        if (!m_strays.empty() && !(PeekNext() < *m_strays.begin()))
             return m_strays.extract(m_strays.begin()).value();
         nextev_event next{};
         while (nextev_calendar_pop(Calendar(), &next) == NEXTEV_OK && Forget(ToEvent(next).key))
@@ -112,9 +115,15 @@ private:
 
 NS_OBJECT_ENSURE_REGISTERED(NextevScheduler);
 
-// NS_GLOBAL_VALUE is read before this type exists, and so cannot name it. The command line is read
-// after this, and so still chooses.
+// NS_GLOBAL_VALUE is read before this type exists, and so cannot name it, but its choice of another
+// stands. The command line is read after this, and so still chooses.
+static bool IsChosenByEnvironment() {
+    const char *values = std::getenv("NS_GLOBAL_VALUE");
+    return values && (';' + std::string(values)).find(";SchedulerType=") != std::string::npos;
+}
+
 static const bool g_default =
+    !IsChosenByEnvironment() &&
     GlobalValue::BindFailSafe("SchedulerType", TypeIdValue(NextevScheduler::GetTypeId()));
 
 } // namespace ns3
