@@ -234,9 +234,15 @@ nextev_status nextev_calendar_free(nextev_calendar *calendar);
 
 // Starts the next replication: removes every event, calling no callback, and zeroes the clock, the
 // statistics and the fingerprint. Memory and settings stay, and old tokens name nothing.
-// A list that follows keeps its entities; their waits and its statistics start again at time 0.
+// What follows it keeps its contents, whose times and statistics start again at time 0.
 // Errors: BUSY. O(peak pending events).
 nextev_status nextev_calendar_reset(nextev_calendar *calendar);
+
+// As reset, but the clock starts at `time`, which may be negative. Followers start again there.
+nextev_status nextev_calendar_reset_to(nextev_calendar *calendar, int64_t time);
+
+// As nextev_calendar_reset_to, on an f64 clock.
+nextev_status nextev_calendar_reset_to_f64(nextev_calendar *calendar, double time);
 
 // Makes room for `additional` more events, so that the large tables need not grow.
 // Errors: FULL, OUT_OF_MEMORY. O(n + additional).
@@ -252,6 +258,18 @@ nextev_status nextev_calendar_set_user_data(nextev_calendar *calendar, void *dat
 // The pointer stored, at first NULL.
 void *nextev_calendar_user_data(const nextev_calendar *calendar);
 
+// Switches the fingerprint on, starting it from 0, or off.
+nextev_status nextev_calendar_set_fingerprint(nextev_calendar *calendar, bool on);
+
+// A hash of the times and priorities of the events taken, in order; 0 while switched off. It is
+// the same on every CPU and in every release, so it tells whether two runs agree.
+uint64_t nextev_calendar_fingerprint(const nextev_calendar *calendar);
+
+// Sets the trace hook, or with NULL removes it. The hook is told of its own posts and the like too.
+nextev_status nextev_calendar_set_trace(nextev_calendar *calendar,
+                                        nextev_trace_hook hook,
+                                        void *context);
+
 // The present time; NEXTEV_NO_TIME on an f64 clock.
 int64_t nextev_calendar_now(const nextev_calendar *calendar);
 
@@ -260,6 +278,9 @@ double nextev_calendar_now_f64(const nextev_calendar *calendar);
 
 // The number of pending events.
 size_t nextev_calendar_len(const nextev_calendar *calendar);
+
+// The number of pending events that are not passive.
+size_t nextev_calendar_active_len(const nextev_calendar *calendar);
 
 // Whether no event is pending.
 bool nextev_calendar_is_empty(const nextev_calendar *calendar);
@@ -275,6 +296,10 @@ nextev_status nextev_calendar_get(const nextev_calendar *calendar,
 // Reads the next event. An earlier one may still be posted. Errors: EMPTY. Amortised.
 nextev_status nextev_calendar_peek(nextev_calendar *calendar, nextev_event *event);
 
+// Like ferror, for a model that does not check each call: why the first refused post, reschedule
+// or set_priority since the last reset was refused, or NEXTEV_OK. NOT_FOUND does not count.
+nextev_status nextev_calendar_first_refusal(const nextev_calendar *calendar);
+
 // The number of events taken (run or popped) so far at the present time.
 uint64_t nextev_calendar_concurrent_events(const nextev_calendar *calendar);
 
@@ -284,18 +309,6 @@ nextev_status nextev_calendar_same_time_stats(const nextev_calendar *calendar,
                                               uint64_t *instants,
                                               uint64_t *events,
                                               uint64_t *most);
-
-// Switches the fingerprint on, starting it from 0, or off.
-nextev_status nextev_calendar_set_fingerprint(nextev_calendar *calendar, bool on);
-
-// A hash of the times and priorities of the events taken, in order; 0 while switched off. It is
-// the same on every CPU and in every release, so it tells whether two runs agree.
-uint64_t nextev_calendar_fingerprint(const nextev_calendar *calendar);
-
-// Sets the trace hook, or with NULL removes it. The hook is told of its own posts and the like too.
-nextev_status nextev_calendar_set_trace(nextev_calendar *calendar,
-                                        nextev_trace_hook hook,
-                                        void *context);
 
 // Posts an event behind those of the same time and priority.
 // Errors: TIME_IN_PAST, FULL, OUT_OF_MEMORY. Amortised.
@@ -334,7 +347,7 @@ nextev_status nextev_calendar_post_in_f64(nextev_calendar *calendar,
                                           void *data,
                                           nextev_token *token);
 
-// Posts an event ahead of those of the same time and priority. Errors: post's. O(log n).
+// Posts an event ahead of those of the same time and priority. Errors: post's. Amortised.
 nextev_status nextev_calendar_post_ahead(nextev_calendar *calendar,
                                          int64_t time,
                                          int64_t priority,
@@ -351,6 +364,40 @@ nextev_status nextev_calendar_post_ahead_f64(nextev_calendar *calendar,
                                              nextev_callback cancel,
                                              void *data,
                                              nextev_token *token);
+
+// Posts a series: an event at `first + k * period` for k = 0, 1, 2 and so on. Each time is
+// computed so, exactly for ticks and otherwise with the product and the sum each rounded, and
+// never by repeated addition. Unlike other events it stays pending, as one event with one token:
+// taking it, by pop too, first moves it behind its equals at the next time, which needs no memory
+// and is not traced. Each occurrence counts as an event taken. Cancelling it during an occurrence
+// calls `cancel` at once, and skips `process` if that has not begun. After a reschedule it counts
+// from the new time. Its last occurrence before an overflow is an ordinary event.
+// Errors: post's, and INVALID_TIME unless the period is above 0. O(log n) an occurrence.
+nextev_status nextev_calendar_post_every(nextev_calendar *calendar,
+                                         int64_t first,
+                                         int64_t period,
+                                         int64_t priority,
+                                         nextev_callback process,
+                                         nextev_callback cancel,
+                                         void *data,
+                                         nextev_token *token);
+
+// As nextev_calendar_post_every, on an f64 clock.
+nextev_status nextev_calendar_post_every_f64(nextev_calendar *calendar,
+                                             double first,
+                                             double period,
+                                             int64_t priority,
+                                             nextev_callback process,
+                                             nextev_callback cancel,
+                                             void *data,
+                                             nextev_token *token);
+
+// A passive event, such as a monitor, does not keep a model alive: nextev_calendar_run ends once
+// only passive ones are pending. To every other function it is an ordinary event. It keeps its
+// place, and stays passive when moved or repeated. Errors: NOT_FOUND, OUT_OF_MEMORY. O(log n).
+nextev_status nextev_calendar_set_passive(nextev_calendar *calendar,
+                                          nextev_token token,
+                                          bool passive);
 
 // Moves a pending event behind its equals at `time`, even if that is its time already. It keeps
 // its token, and neither of its callbacks is called.
@@ -398,9 +445,9 @@ nextev_status nextev_calendar_advance_to(nextev_calendar *calendar, int64_t time
 // As nextev_calendar_advance_to, on an f64 clock.
 nextev_status nextev_calendar_advance_to_f64(nextev_calendar *calendar, double time);
 
-// Runs events until none is left. Every run gives NEXTEV_OK when done, also on an empty calendar;
-// NEXTEV_STOPPED after the event that called stop, even the last one; or NEXTEV_LIVELOCK. After
-// either of those the clock is at the last event run. Errors: BUSY.
+// Runs events until only passive ones are left. Every run gives NEXTEV_OK when done, also on an
+// empty calendar; NEXTEV_STOPPED after a stop or an interrupt, even in the last event; or
+// NEXTEV_LIVELOCK. After either of those the clock is at the last event run. Errors: BUSY.
 nextev_status nextev_calendar_run(nextev_calendar *calendar);
 
 // Runs the events up to and at `time`, and leaves the clock there. Errors: BUSY, TIME_IN_PAST.
@@ -421,6 +468,11 @@ nextev_status nextev_calendar_run_at_most(nextev_calendar *calendar, uint64_t co
 // Ends the run after the present event. Has no effect outside a run.
 nextev_status nextev_calendar_stop(nextev_calendar *calendar);
 
+// Makes the present run, or else the next, give NEXTEV_STOPPED without taking another event or
+// moving the clock. Only that run uses it up: a reset, step and pop leave it. This alone may be
+// called from another thread or from a signal handler, for as long as the calendar is not freed.
+nextev_status nextev_calendar_interrupt(nextev_calendar *calendar);
+
 // Makes a run end with NEXTEV_LIVELOCK rather than take more than `limit` events at one time. The
 // next event stays pending, and step and pop still take it. 0, the default, is no limit.
 nextev_status nextev_calendar_set_same_time_limit(nextev_calendar *calendar, uint64_t limit);
@@ -431,6 +483,20 @@ nextev_status nextev_calendar_set_same_time_limit(nextev_calendar *calendar, uin
 nextev_status nextev_calendar_visit(nextev_calendar *calendar,
                                     nextev_visitor visitor,
                                     void *context);
+
+// Reads the pending events one a call, in no promised order but the same for the same calls, with
+// no sort and no allocation. Start `*cursor` at 0. The calendar may change between calls: an event
+// that stays pending is read exactly once, unless shrink_to_fit is called.
+// Errors: EMPTY at the end, INVALID_ARGUMENT for a NULL cursor. O(peak pending events) in all.
+nextev_status nextev_calendar_scan(const nextev_calendar *calendar,
+                                   uint64_t *cursor,
+                                   nextev_event *event);
+
+// Reads the pending event with this `data` that will run first. Errors: NOT_FOUND.
+// O(n), with no sort and no allocation, and sooner for an event that is near.
+nextev_status nextev_calendar_find(nextev_calendar *calendar,
+                                   void *data,
+                                   nextev_event *event);
 
 // A hint for prefetching. Stores the `data` of up to `capacity` pending events that are likely to
 // run soon, in running order, and returns how many; 0 if `data` is NULL. Which events, if any, is
@@ -448,6 +514,12 @@ nextev_status nextev_calendar_cancel_all(nextev_calendar *calendar);
 nextev_status nextev_calendar_cancel_if(nextev_calendar *calendar,
                                         nextev_visitor matches,
                                         void *context);
+
+// As cancel_if, for the k events with this `data`, and reads how many it cancelled.
+// Errors: OUT_OF_MEMORY. O(n + k log k).
+nextev_status nextev_calendar_cancel_data(nextev_calendar *calendar,
+                                          void *data,
+                                          size_t *cancelled);
 
 // An empty list with no limit. NULL for an unknown constant, or if memory runs out.
 nextev_queue_list *nextev_queue_list_new(nextev_discipline discipline, nextev_clock clock);

@@ -26,15 +26,19 @@
 //! ```
 
 mod calendar;
+mod engine;
 mod error;
 mod event_queue;
 mod ffi;
+mod indexed_heap;
 mod memory;
 mod queue_list;
-mod shared_time;
+mod shared_clock;
 mod time;
 
-pub use calendar::{Action, Calendar, Event, Outcome, SameTimeStats, Token, TraceHook};
+pub use calendar::{
+    Action, Calendar, Event, Interrupter, Outcome, SameTimeStats, Token, TraceHook,
+};
 pub use error::{Error, Refused};
 pub use event_queue::EventQueue;
 pub use queue_list::{Discipline, QueueList, QueueStats};

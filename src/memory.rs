@@ -2,6 +2,8 @@
 
 use crate::error::{Error, Result};
 use std::alloc::{Layout, alloc};
+#[cfg(target_arch = "aarch64")]
+use std::arch::asm;
 #[cfg(target_arch = "x86_64")]
 use std::arch::x86_64::{_MM_HINT_T0, _MM_HINT_T1, _mm_prefetch};
 
@@ -23,21 +25,28 @@ pub(crate) fn try_box<T>(value: T) -> Result<Box<T>> {
     }
 }
 
-/// Makes room for `additional` more items, growing geometrically.
+/// Makes room for `additional` more items, doubling the capacity if it must grow.
 #[inline]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result {
+    reserve_by(items, additional, 1)
+}
+
+/// As `reserve`, growing by one part in `parts`: more copying, but less memory left unused.
+#[inline]
+pub(crate) fn reserve_by<T>(items: &mut Vec<T>, additional: usize, parts: usize) -> Result {
     if items.capacity() - items.len() >= additional {
         return Ok(());
     }
-    grow(items, additional)
+    grow(items, additional, parts)
 }
 
 #[cold]
-fn grow<T>(items: &mut Vec<T>, additional: usize) -> Result {
+fn grow<T>(items: &mut Vec<T>, additional: usize, parts: usize) -> Result {
     const LARGE: usize = 2 << 20;
-    let capacity = items.len().saturating_add(additional).max(2 * items.capacity());
+    let needed = items.len().saturating_add(additional);
+    let capacity = needed.max(items.capacity() + items.capacity() / parts);
     if capacity.saturating_mul(size_of::<T>()) < LARGE {
-        return items.try_reserve(additional).map_err(|_| Error::OutOfMemory);
+        return items.try_reserve_exact(capacity - items.len()).map_err(|_| Error::OutOfMemory);
     }
     // A copy, as `realloc` would keep the small pages that the table already has.
     let mut larger = Vec::<T>::new();
@@ -73,7 +82,12 @@ pub(crate) fn prefetch_near<T>(address: *const T) {
     unsafe {
         _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch never faults.
+    unsafe {
+        asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
 }
 
@@ -86,5 +100,5 @@ pub(crate) fn prefetch<T>(address: *const T) {
         _mm_prefetch::<_MM_HINT_T1>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
+    prefetch_near(address);
 }

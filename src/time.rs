@@ -20,12 +20,31 @@ pub enum Clock {
 }
 
 impl Clock {
-    /// The time between two keys that are not negative. Ticks are subtracted exactly.
-    #[inline]
+    /// A key's time.
+    #[inline(always)]
+    pub fn real(self, key: i64) -> f64 {
+        match self {
+            Self::Ticks => key as f64,
+            Self::F64 => f64::from_key(key),
+        }
+    }
+
+    /// The time from one key to a later one. Ticks are subtracted exactly.
+    #[inline(always)]
     pub fn span(self, from: i64, to: i64) -> f64 {
         match self {
-            Self::Ticks => (to - from) as f64,
-            Self::F64 => f64::from_bits(to as u64) - f64::from_bits(from as u64),
+            Self::Ticks => to.abs_diff(from) as f64,
+            Self::F64 => f64::from_key(to) - f64::from_key(from),
+        }
+    }
+
+    /// The key of `first + count * period`, all as keys, unless that is out of range.
+    pub fn occurrence(self, first: i64, period: i64, count: u64) -> Option<i64> {
+        match self {
+            Self::Ticks => {
+                (i128::from(first) + i128::from(period) * i128::from(count)).try_into().ok()
+            }
+            Self::F64 => (self.real(first) + count as f64 * self.real(period)).to_key().ok(),
         }
     }
 }
@@ -38,9 +57,15 @@ pub trait Key: Sized {
     fn to_key(self) -> Result<i64>;
     #[doc(hidden)]
     fn from_key(key: i64) -> Self;
-    /// The key of the time that is `delay` after the key `now`, which is not negative.
+    /// The key of the time that is `delay` after the key `now`.
     #[doc(hidden)]
     fn key_after(now: i64, delay: Self) -> Result<i64>;
+    /// The delay from an earlier time. It may wrap or round.
+    #[doc(hidden)]
+    fn since(self, earlier: Self) -> Self;
+    /// 32 bits that are the same for equal delays, and mostly differ for others.
+    #[doc(hidden)]
+    fn delay_bits(self) -> u32;
 }
 
 impl Key for i64 {
@@ -66,6 +91,16 @@ impl Key for i64 {
         }
         now.checked_add(delay).ok_or(Error::InvalidTime)
     }
+
+    #[inline]
+    fn since(self, earlier: Self) -> Self {
+        self.wrapping_sub(earlier)
+    }
+
+    #[inline]
+    fn delay_bits(self) -> u32 {
+        self as u32
+    }
 }
 
 impl Key for f64 {
@@ -87,15 +122,27 @@ impl Key for f64 {
 
     #[inline]
     fn key_after(now: i64, delay: Self) -> Result<i64> {
-        let time = f64::from_bits(now as u64) + delay;
+        // A sum is -0.0 only if both terms are, which `now` never is.
+        let time = Self::from_key(now) + delay;
         if delay >= 0.0 && time < f64::INFINITY {
-            return Ok(time.to_bits() as i64);
+            return Ok(mirror_negative(time.to_bits() as i64));
         }
         Err(bad_delay(delay))
     }
+
+    #[inline]
+    fn since(self, earlier: Self) -> Self {
+        self - earlier
+    }
+
+    #[inline]
+    fn delay_bits(self) -> u32 {
+        // As an `f32`, which mostly hides the rounding in `since`.
+        (self as f32).to_bits()
+    }
 }
 
-#[cold]
+#[inline(always)]
 fn bad_delay(delay: impl Key) -> Error {
     match delay.to_key() {
         Ok(..0) => Error::TimeInPast,

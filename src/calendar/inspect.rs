@@ -1,8 +1,7 @@
 //! Looking at a calendar without changing what it will do.
 
-use super::ladder::InOrder;
 use super::{Calendar, Event, SameTimeStats, Token};
-use crate::error::Result;
+use crate::engine::Events;
 use crate::time::Time;
 
 /// What a trace hook is told of.
@@ -35,53 +34,54 @@ impl<T, C: Time> Calendar<T, C> {
         self.slots.find(token).map(|index| self.slots.event(index))
     }
 
-    /// The pending events in running order. O(n) time and memory, and then O(log n) each.
-    ///
-    /// ```
-    /// let mut calendar = nextev::Calendar::new()?;
-    /// for time in [5, 15, 8, 25, 20] {
-    ///     calendar.post(time, 0, ())?;
-    /// }
-    /// let next: Vec<i64> = calendar.events()?.take(3).map(|event| event.time).collect();
-    /// assert_eq!(next, [5, 8, 15]);
-    /// # Ok::<(), nextev::Error>(())
-    /// ```
-    pub fn events(&self) -> Result<impl Iterator<Item = Event<&T, C>>> {
-        let ids = self.ladder.in_order(&self.slots, |id| id)?;
-        Ok(ids.map(|id| self.slots.event(id.index())))
+    /// The pending events in no promised order, but the same for the same calls. It neither sorts
+    /// nor allocates. O(peak pending events) in all.
+    pub fn iter(&self) -> impl Iterator<Item = Event<&T, C>> {
+        let mut cursor = 0;
+        std::iter::from_fn(move || self.scan(&mut cursor))
     }
 
-    /// The tokens now pending, in running order, for a caller that changes the calendar as it goes.
-    pub(crate) fn tokens(&self) -> Result<InOrder<Token>> {
-        self.ladder.in_order(&self.slots, |id| self.slots.token(id.index()))
-    }
-
-    /// The payloads of some events that run soon, as far as that is known without a search.
+    /// One step of [`iter`](Self::iter), for a caller that changes the calendar as it goes. Start
+    /// `cursor` at 0. An event that stays pending is read exactly once, unless
+    /// [`shrink_to_fit`](Self::shrink_to_fit) is called.
     #[inline]
-    pub(crate) fn soon(&self) -> impl Iterator<Item = &T> {
-        self.ladder.sorted(&self.slots).map(|id| self.slots.event::<C>(id.index()).payload)
+    pub fn scan(&self, cursor: &mut u64) -> Option<Event<&T, C>> {
+        let start = usize::try_from(*cursor).ok()?;
+        let skipped =
+            self.slots.all().get(start..)?.iter().position(|it| it.payload().is_some())?;
+        *cursor += skipped as u64 + 1;
+        Some(self.slots.event((start + skipped) as u32))
+    }
+
+    /// The payloads of some events that are likely to run soon, in running order, for prefetching.
+    /// Which events, if any, is not promised.
+    #[inline]
+    pub fn upcoming_payloads(&self) -> impl Iterator<Item = &T> {
+        let live = self.engine.upcoming().filter(|&id| self.slots.is_live(id));
+        live.filter_map(|id| self.slots.get(id.slot()).payload())
     }
 
     /// The number of events taken so far at the present time.
     #[inline]
     pub fn concurrent_events(&self) -> u64 {
-        self.tally.concurrent
+        self.present.concurrent
     }
 
     /// How many events shared their time.
     pub fn same_time_stats(&self) -> SameTimeStats {
-        self.tally.stats
+        self.present.stats()
     }
 
     /// Switches the fingerprint on, starting it from 0, or off.
     pub fn set_fingerprint(&mut self, on: bool) {
-        self.tally.fingerprint = on.then_some(0);
+        self.fingerprint = on.then_some(0);
+        self.update_ready_limit();
     }
 
     /// A hash of the times and priorities of the events taken, in order; 0 while switched off.
     /// It is the same on every CPU and in every release, so it tells whether two runs agree.
     pub fn fingerprint(&self) -> u64 {
-        self.tally.fingerprint.unwrap_or(0)
+        self.fingerprint.unwrap_or(0)
     }
 
     /// Sets or removes a hook that is told of each post, reschedule, cancellation and event taken.

@@ -2,7 +2,9 @@
 
 use super::{Action, Calendar, Event};
 use crate::error::{Error, Result};
+use crate::shared_clock::SharedClock;
 use crate::time::Time;
+use std::fmt;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// How a run ended.
@@ -11,8 +13,41 @@ use std::ops::ControlFlow::{self, Break, Continue};
 pub enum Outcome {
     /// It reached its limit, or no event was left.
     Done,
-    /// An event called [`Calendar::stop`]. The clock is at that event.
+    /// By [`Calendar::stop`] or an [`Interrupter`]. The clock is at the last event run.
     Stopped,
+}
+
+/// Ends a calendar's run from another thread or a signal handler. It may outlive the calendar.
+#[derive(Clone)]
+pub struct Interrupter(SharedClock);
+
+impl Interrupter {
+    /// Makes the present run, or else the next, give [`Outcome::Stopped`] without taking another
+    /// event or moving the clock. Only that run uses it up: a reset, step and pop leave it.
+    pub fn interrupt(&self) {
+        self.0.set_interrupted(true);
+    }
+}
+
+impl fmt::Debug for Interrupter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Interrupter").finish_non_exhaustive()
+    }
+}
+
+/// What ends a calendar's runs early.
+pub(super) struct Control {
+    same_time_limit: u64,
+    /// With so many events at one time, a run takes a closer look: the limit, or 0 after `stop`.
+    look_at: u64,
+    /// Runs in progress. Only Rust can nest them.
+    depth: usize,
+}
+
+impl Control {
+    pub fn new() -> Self {
+        Self { same_time_limit: u64::MAX, look_at: u64::MAX, depth: 0 }
+    }
 }
 
 /// The limits of one run.
@@ -23,29 +58,44 @@ pub(crate) struct Run {
     end: i64,
     /// How many more events may run.
     budget: u64,
+    needs_active: bool,
 }
 
 impl Run {
     pub fn at_most(budget: u64) -> Self {
-        Self { last: i64::MAX, end: 0, budget }
+        Self { last: i64::MAX, end: i64::MIN, budget, needs_active: false }
     }
 
     /// The budget would last for centuries.
     pub fn all() -> Self {
-        Self::at_most(u64::MAX)
+        Self { needs_active: true, ..Self::at_most(u64::MAX) }
     }
 
     pub fn until(end: i64) -> Self {
-        Self { last: end, end, ..Self::all() }
+        Self { last: end, end, ..Self::at_most(u64::MAX) }
     }
 
     pub fn before(end: i64) -> Self {
-        Self { last: end - 1, end, ..Self::all() }
+        Self { last: end - 1, ..Self::until(end) }
+    }
+}
+
+/// A run in progress, which ends even if an event panics.
+struct Running<'a, T, C: Time>(&'a mut Calendar<T, C>);
+
+impl<T, C: Time> Drop for Running<'_, T, C> {
+    fn drop(&mut self) {
+        // An event may have put another calendar in its place.
+        self.0.control.depth = self.0.control.depth.saturating_sub(1);
     }
 }
 
 impl<T, C: Time> Calendar<T, C> {
-    /// Hands each event in turn to `handle`, which may post more, until none is left.
+    /// Hands each event in turn to `handle`, which may post more, until none is left that is not
+    /// [passive](Self::set_passive).
+    ///
+    /// # Errors
+    /// [`Error::Livelock`], under a [limit](Self::set_same_time_limit).
     pub fn run(&mut self, handle: impl FnMut(&mut Self, Event<T, C>)) -> Result<Outcome> {
         self.drive(Run::all(), handle)
     }
@@ -60,6 +110,9 @@ impl<T, C: Time> Calendar<T, C> {
     /// assert_eq!((calendar.now(), calendar.len()), (11, 1));
     /// # Ok::<(), nextev::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidTime`], [`Error::TimeInPast`], [`Error::Livelock`].
     pub fn run_until(
         &mut self,
         time: C,
@@ -69,6 +122,9 @@ impl<T, C: Time> Calendar<T, C> {
     }
 
     /// Runs the events before `time`, and leaves the clock there.
+    ///
+    /// # Errors
+    /// Those of [`run_until`](Self::run_until).
     pub fn run_before(
         &mut self,
         time: C,
@@ -78,6 +134,9 @@ impl<T, C: Time> Calendar<T, C> {
     }
 
     /// Runs at most `count` events.
+    ///
+    /// # Errors
+    /// Those of [`run`](Self::run).
     pub fn run_at_most(
         &mut self,
         count: u64,
@@ -86,17 +145,29 @@ impl<T, C: Time> Calendar<T, C> {
         self.drive(Run::at_most(count), handle)
     }
 
-    /// Ends the run after the present event. Has no effect outside a run.
+    /// Hands the next event to `handle`, and returns its answer. `None` if there is no event.
+    /// It is no run, so neither a stop nor a limit holds it back.
+    pub fn step<R>(&mut self, handle: impl FnOnce(&mut Self, Event<T, C>) -> R) -> Option<R> {
+        self.pop().map(|event| handle(self, event))
+    }
+
+    /// Ends the run after the present event, and any runs nested in it or around it. Has no effect
+    /// outside a run.
     pub fn stop(&mut self) {
-        self.interrupt_at = 0;
+        self.control.look_at = 0;
+    }
+
+    /// What another thread needs to end this calendar's runs.
+    pub fn interrupter(&self) -> Interrupter {
+        Interrupter(self.shared_clock())
     }
 
     /// Makes a run end with [`Error::Livelock`] rather than take more than `limit` events at one
     /// time. The next event stays pending, and [`pop`](Self::pop) still takes it. 0 is no limit.
     pub fn set_same_time_limit(&mut self, limit: u64) {
-        self.same_time_limit = if limit == 0 { u64::MAX } else { limit };
-        if self.interrupt_at != 0 {
-            self.interrupt_at = self.same_time_limit;
+        self.control.same_time_limit = if limit == 0 { u64::MAX } else { limit };
+        if self.control.look_at != 0 {
+            self.control.look_at = self.control.same_time_limit;
         }
     }
 
@@ -106,47 +177,58 @@ impl<T, C: Time> Calendar<T, C> {
         mut handle: impl FnMut(&mut Self, Event<T, C>),
     ) -> Result<Outcome> {
         self.start_run();
+        self.control.depth += 1;
+        let running = Running(self);
         loop {
-            match self.continue_run(&mut run) {
-                Continue(event) => {
-                    let event = self.report(Action::Run, event);
-                    handle(self, event);
-                }
-                Break(outcome) => return outcome,
-            }
+            let event = match running.0.continue_ready(&mut run) {
+                Some(event) => event,
+                None => match running.0.continue_run(&mut run) {
+                    Continue(event) => event,
+                    Break(outcome) => return outcome,
+                },
+            };
+            let event = running.0.report(Action::Run, event);
+            handle(running.0, event);
         }
     }
 
+    /// Forgets a stop, unless that belongs to a run in progress.
     pub(crate) fn start_run(&mut self) {
-        self.interrupt_at = self.same_time_limit;
+        if self.control.depth == 0 {
+            self.control.look_at = self.control.same_time_limit;
+        }
     }
 
     /// A short cut for `continue_run`, for when nothing is in the way of the next event.
     #[inline(always)]
-    pub(crate) fn take_ready(&mut self, run: &mut Run) -> Option<Event<T>> {
-        if self.tally.concurrent >= self.interrupt_at || run.budget == 0 {
+    pub(crate) fn continue_ready(&mut self, run: &mut Run) -> Option<Event<T>> {
+        if self.present.concurrent >= self.control.look_at
+            || run.budget == 0
+            || self.present.shared.is_interrupted()
+        {
             return None;
         }
-        let next = self.ladder.ready(&self.slots).filter(|next| next.entry.time <= run.last)?;
-        run.budget -= 1;
-        Some(self.take(next))
+        self.take_ready(run.last).inspect(|_| run.budget -= 1)
     }
 
     /// Takes the run's next event, or ends the run.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn continue_run(&mut self, run: &mut Run) -> ControlFlow<Result<Outcome>, Event<T>> {
-        let interrupted = self.tally.concurrent >= self.interrupt_at;
-        if interrupted && self.interrupt_at == 0 {
+        if self.present.shared.is_interrupted() {
+            self.present.shared.set_interrupted(false);
+            self.stop();
+        }
+        if self.control.look_at == 0 {
             return Break(Ok(Outcome::Stopped));
         }
-        if run.budget == 0 {
+        if run.budget == 0 || (run.needs_active && self.active_len() == 0) {
             return Break(Ok(Outcome::Done));
         }
-        let Some(next) = self.next().filter(|next| next.entry.time <= run.last) else {
-            self.idle_until(run.end);
+        let Some(next) = self.next().filter(|next| next.time() <= run.last) else {
+            self.present.idle_until(run.end);
             return Break(Ok(Outcome::Done));
         };
-        if interrupted && next.entry.time == self.now {
+        if self.present.concurrent >= self.control.look_at && next.time() == self.present.now() {
             return Break(Err(Error::Livelock));
         }
         run.budget -= 1;

@@ -53,6 +53,20 @@ fn with<H>(handle: Option<H>, body: impl FnOnce(H) -> Result) -> nextev_status {
     status(handle.ok_or(INVALID_ARGUMENT).and_then(body))
 }
 
+/// Hands what `find` comes up with to the caller, or else gives `missing`.
+#[inline(always)]
+fn answer<H, T>(
+    handle: Option<H>,
+    out: Option<&mut MaybeUninit<T>>,
+    missing: Status,
+    find: impl FnOnce(H) -> Option<T>,
+) -> nextev_status {
+    with(handle, |handle| {
+        put(out, find(handle).ok_or(missing)?);
+        Ok(())
+    })
+}
+
 fn clock_from(clock: nextev_clock) -> Option<Clock> {
     [Clock::Ticks, Clock::F64].get(clock as usize).copied()
 }

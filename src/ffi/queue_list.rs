@@ -15,20 +15,6 @@ pub struct nextev_queue_list {
     pub(super) inner: QueueList<*mut c_void>,
 }
 
-/// Hands what `find` comes up with to the caller, or else gives `missing`.
-#[inline(always)]
-fn answer<H, T>(
-    list: Option<H>,
-    out: Option<&mut MaybeUninit<T>>,
-    missing: Status,
-    find: impl FnOnce(H) -> Option<T>,
-) -> nextev_status {
-    with(list, |list| {
-        put(out, find(list).ok_or(missing)?);
-        Ok(())
-    })
-}
-
 /// An empty list with no limit. NULL for an unknown constant, or if memory runs out.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_new(
@@ -81,7 +67,7 @@ pub extern "C" fn nextev_queue_list_follow(
     calendar: Option<&mut nextev_calendar>,
 ) -> nextev_status {
     with(list, |list| match calendar {
-        Some(calendar) if calendar.clock != list.inner.clock => Err(WRONG_CLOCK),
+        Some(calendar) if calendar.inner.clock != list.inner.clock => Err(WRONG_CLOCK),
         Some(calendar) => Ok(list.inner.follow(&calendar.inner)?),
         None => {
             list.inner.detach();

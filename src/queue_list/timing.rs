@@ -5,7 +5,7 @@ use super::stats::Recorder;
 use super::{QueueList, QueueStats};
 use crate::calendar::Calendar;
 use crate::error::{Error, Result};
-use crate::shared_time::SharedTime;
+use crate::shared_clock::SharedClock;
 use crate::time::Time;
 use std::fmt::Display;
 use std::hash::Hash;
@@ -13,7 +13,7 @@ use std::hash::Hash;
 pub(super) enum Source {
     Own(i64),
     /// With the number of the calendar's resets that the list has taken into account.
-    Calendar(SharedTime, u64),
+    Calendar(SharedClock, u64),
 }
 
 impl<E: Hash + Eq, C: Time> QueueList<E, C> {
@@ -38,7 +38,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         if !self.is_empty() {
             return Err(Error::InvalidArgument);
         }
-        let time = &calendar.shared_time;
+        let time = calendar.shared_clock();
         self.source = Source::Calendar(time.clone(), time.resets());
         self.reset_stats();
         Ok(())

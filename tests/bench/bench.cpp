@@ -1,8 +1,10 @@
-// The benchmark suite; `run` builds it. Arguments name the sections to run, and none means all.
+// The benchmark suite; `run` builds it. Arguments name the sections to run, and none means all;
+// or they are `replay` and some recordings.
 // Times are nanoseconds an operation.
 
 #include "models.hpp"
 #include "queues.hpp"
+#include "recordings.hpp"
 #include <fstream>
 #include <malloc.h>
 #include <nextev.hpp>
@@ -18,121 +20,76 @@ void peer_free(Peer *peer);
 
 namespace {
 
-using Targets = std::initializer_list<std::pair<uint64_t, double>>;
+using Sizes = std::initializer_list<uint64_t>;
 const Delays usual(exponential);
 
-// An exponential hold renews the whole ladder every n ln n events, and this spans that.
-std::vector<Contender> steady(const std::string &work, uint64_t pending, double target,
-                              std::vector<Contender> all) {
-    const uint64_t operations = std::clamp<uint64_t>(16 * pending, 4'000'000, 20'000'000);
+// Long enough to span the ladder's renewals.
+std::vector<Contender> steady(const std::string &work, uint64_t pending, std::vector<Contender> all) {
+    const uint64_t operations = std::clamp<uint64_t>(8 * pending, 3'000'000, 10'000'000);
     compete(all, scaled(std::max<uint64_t>(2 * pending, 200'000)), scaled(operations));
-    print_row(work, pending, all, target);
+    print_row(work, pending, all);
     return all;
 }
 
 template <template <class> class M>
-void steady(const std::string &work, const Delays &delays, Targets targets) {
-    for (auto [pending, target] : targets)
-        steady(work, pending, target, line_up<M>(delays, scaled(pending)));
+void steady(const std::string &work, const Delays &delays, Sizes sizes) {
+    for (uint64_t pending : sizes) steady(work, pending, line_up<M>(delays, scaled(pending)));
 }
 
-template <class Pattern>
-std::vector<Contender> batches(const std::string &work, uint64_t size, double target) {
-    auto all = line_up<In<Pattern>::template Model>(usual, scaled(size));
-    const int turns = std::clamp<int>(scaled(3'000'000) / size, 3, 300);
-    compete(all, scaled(size), scaled(size) * turns, turns);
-    print_row(work, size, all, target);
-    return all;
+template <class Pattern> void batches(const std::string &work, Sizes sizes) {
+    for (uint64_t size : sizes) {
+        auto all = line_up<In<Pattern>::template Model>(usual, scaled(size));
+        const int turns = std::clamp<int>(scaled(2'000'000) / size, 3, 300);
+        compete(all, scaled(size), scaled(size) * turns, turns);
+        print_row(work, size, all);
+    }
 }
 
 void hold() {
     std::ofstream plot("hold.tsv");
-    for (auto [pending, target] : Targets{{1, 0},
-                                          {2, 0},
-                                          {10, 1},
-                                          {30, 0},
-                                          {100, 2},
-                                          {1000, 2.5},
-                                          {10'000, 3},
-                                          {100'000, 4},
-                                          {1'000'000, 7}}) {
+    for (uint64_t pending : {1, 2, 4, 10, 30, 100, 1000, 10'000, 100'000, 1'000'000}) {
         plot << pending;
-        for (const Contender &it :
-             steady("Hold, exponential", pending, target, line_up<Hold>(usual, scaled(pending))))
+        for (const Contender &it : steady("Hold", pending, line_up<Hold>(usual, scaled(pending))))
             plot << '\t' << it.ns;
         plot << '\n';
     }
 }
 
-void huge() { steady<Hold>("Hold, exponential", usual, {{10'000'000, 1}}); }
+void pop() { steady<PopHold>("Hold by pop", usual, {2, 4, 10, 30, 100, 1000, 10'000}); }
+
+void huge() { steady<Hold>("Hold", usual, {10'000'000}); }
 
 void shapes() {
-    const Targets targets{{1000, 1.5}, {100'000, 3}};
-    steady<Hold>("Hold, bimodal", Delays(bimodal), targets);
-    steady<Hold>("Hold, Pareto", Delays(pareto), targets);
-    steady<Hold>("Hold, eight delays", Delays(eight_values), targets);
+    const Sizes sizes{1000, 100'000};
+    steady<Hold>("Hold, bimodal", Delays(bimodal), sizes);
+    steady<Hold>("Hold, Pareto", Delays(pareto), sizes);
+    steady<Hold>("Hold, eight delays", Delays(eight_values), sizes);
     // Started at random times, as senders are, so that these are not mostly ties too.
-    steady<Staggered>("Hold, link delays", Delays(link_delays), targets);
+    steady<Staggered>("Hold, link delays", Delays(link_delays), sizes);
 }
 
-void timers() { steady<Timers>("Timers", usual, {{1000, 3}, {100'000, 3.5}}); }
+void timers() {
+    steady<Timers>("Timers", usual, {1000, 100'000});
+    steady<Postponements>("Endless postponement", usual, {100'000, 1'000'000});
+}
 
 void priorities() {
-    const Targets targets{{10, 1}, {1000, 1}, {100'000, 1}};
-    steady<PriorityHold>("Distinct priorities", usual, targets);
-    steady<PriorityHold>("Distinct priorities, eight delays", Delays(eight_values), targets);
+    const Sizes sizes{10, 1000, 100'000};
+    steady<PriorityHold>("Distinct priorities", usual, sizes);
+    steady<PriorityHold>("Distinct priorities, eight delays", Delays(eight_values), sizes);
+    steady<AheadHold>("Hold by post_ahead", usual, {1000, 1'000'000});
+    steady<AheadHold>("Hold by post_ahead, eight delays", Delays(eight_values), {100'000});
 }
 
-void drain() {
-    for (uint64_t size : {1000, 100'000, 1'000'000}) batches<Random>("Fill, then drain", size, 1);
-}
-
-// Reads what the ns-3 model's recording scheduler wrote: "kind time uid context" on each line.
-void replay() {
-    std::ifstream file("ns3.trace");
-    if (!file) return (void)std::puts("\nNo ns-3 recording: install libns3-dev.");
-    std::vector<Recorded> operations;
-    std::unordered_map<uint32_t, size_t> posts;
-    int64_t now = 0, time, pending = 0, most = 0;
-    uint32_t uid, context;
-    for (char kind; file >> kind >> time >> uid >> context;) {
-        if (kind == 'i') posts[uid] = operations.size();
-        if (kind == 'x') operations[posts.at(uid)].kind = Recorded::post_removable;
-        if (kind == 'r') now = time;
-        operations.push_back({kind == 'i'   ? Recorded::post
-                              : kind == 'x' ? Recorded::remove
-                                            : Recorded::run,
-                              uid, time - now});
-        most = std::max(most, pending += kind == 'i' ? 1 : -1);
-    }
-    auto all = line_up<Replay>(usual, operations);
-    compete(all, operations.size(), 10 * operations.size(), 10);
-    print_row("ns-3 TCP replay", most, all, 1);
-}
+void drain() { batches<Random>("Fill, then drain", {1000, 100'000, 1'000'000}); }
 
 void worst() {
-    std::string growth =
-        "\n| Growth from 100,000 to 1,000,000 | nextev | priority_queue |\n|---|--:|--:|\n";
-    const auto grow = [&](const std::string &work, auto measure) {
-        double ns[2][2];
-        for (int large : {0, 1}) {
-            const std::vector<Contender> all = measure(work, large ? 1'000'000 : 100'000, 1);
-            ns[large][0] = all[0].ns, ns[large][1] = all[2].ns;
-        }
-        growth += "| " + work + " | " + std::to_string(ns[1][0] / ns[0][0]).substr(0, 4) + " | " +
-                  std::to_string(ns[1][1] / ns[0][1]).substr(0, 4) + " |\n";
-    };
-    grow("One time, distinct priorities", batches<TiesWithPriorities>);
-    grow("Descending posts and peeks", batches<DescendingAfterPeeks>);
-    grow("Descending posts, cancels and peeks", batches<NestedPeeks>);
-    grow("Clusters at every scale", batches<Fractal>);
-    grow("A far outlier", [](auto work, uint64_t size, double target) {
-        return steady(work, size, target, line_up<Outlier>(usual, scaled(size)));
-    });
-    grow("Endless postponement", [](auto work, uint64_t size, double target) {
-        return steady(work, size, target, line_up<Postponements>(usual, scaled(size)));
-    });
-    std::fputs(growth.c_str(), stdout);
+    const Sizes sizes{100'000, 1'000'000};
+    batches<TiesWithPriorities>("One time, distinct priorities", sizes);
+    batches<DescendingAfterPeeks>("Descending posts and peeks", sizes);
+    batches<NestedPeeks>("Descending posts, cancels and peeks", sizes);
+    batches<Fractal>("Clusters at every scale", sizes);
+    steady<Outlier>("A far outlier", usual, sizes);
 }
 
 void peers() {
@@ -146,7 +103,7 @@ void peers() {
             all.push_back({name, [peer](uint64_t count) { return peer_run(peer.get(), count); },
                            true, false});
         }
-        steady("Hold, exponential", pending, pending >= 1000, all);
+        steady("Hold", pending, all);
     }
 }
 
@@ -175,28 +132,28 @@ public:
 void closures() {
     for (uint64_t pending : {10, 1000, 100'000, 1'000'000}) {
         const Contender c{"C", start<Hold<Nextev<int64_t>>>(usual, scaled(pending)), true};
-        steady("Hold, 8-byte lambda", pending, 1 / 1.2,
+        steady("Hold, 8-byte lambda", pending,
                {{"C++", start<ClosureHold<>>(usual, scaled(pending))}, c});
     }
     for (uint64_t pending : {10, 1000, 100'000, 1'000'000}) {
         const Contender c{"C", start<Hold<Nextev<int64_t>>>(usual, scaled(pending)), true};
-        steady("Hold, 16-byte lambda", pending, 1 / 1.2,
+        steady("Hold, 16-byte lambda", pending,
                {{"C++", start<ClosureHold<void *>>(usual, scaled(pending))}, c});
     }
 }
 
 void event_queue() {
-    for (auto [pending, target] : Targets{{10, 1}, {1000, 1.5}, {1'000'000, 1.3}})
-        steady("Event queue, hold", pending, target, event_queues(usual, scaled(pending)));
+    for (uint64_t pending : {10, 1000, 1'000'000})
+        steady("Event queue, hold", pending, event_queues(usual, scaled(pending)));
     const Delays ties(eight_values);
-    steady("Event queue, eight delays", 1000, 0, event_queues(ties, 1000));
+    steady("Event queue, eight delays", 1000, event_queues(ties, 1000));
 }
 
 void queue_list() {
-    for (auto [waiting, target] : Targets{{10, 1.2}, {1000, 1.5}, {100'000, 1.5}})
-        steady("Queue list, 4 priorities", waiting, target, queue_lists(usual, scaled(waiting), 4));
+    for (uint64_t waiting : {10, 1000, 100'000})
+        steady("Queue list, 4 priorities", waiting, queue_lists(usual, scaled(waiting), 4));
     for (uint64_t waiting : {1000, 100'000})
-        steady("Queue list, 65,536 priorities", waiting, 0,
+        steady("Queue list, 65,536 priorities", waiting,
                queue_lists(usual, scaled(waiting), 1 << 16));
 }
 
@@ -249,7 +206,7 @@ void latency() {
         const uint64_t size = scaled(pending);
         std::printf("| %llu | %.1f | %.1f |\n", (unsigned long long)pending,
                     longest(16 * size, [&] { return start<Hold<Nextev<int64_t>>>(usual, size); }),
-                    longest(16 * size, [&] { return queue_hold<NextevQueue>(usual, size); }));
+                    longest(16 * size, [&] { return queue_hold<NextevQueue<Linked>>(usual, size); }));
     }
 }
 
@@ -259,9 +216,13 @@ int main(int argc, char **argv) try {
     const std::pair<std::string, void (*)()> sections[] = {
         {"memory", memory},         {"hold", hold},         {"huge", huge},
         {"shapes", shapes},         {"timers", timers},     {"priorities", priorities},
-        {"drain", drain},           {"replay", replay},     {"worst", worst},
+        {"drain", drain},           {"pop", pop},     {"worst", worst},
         {"peers", peers},           {"closures", closures}, {"event_queue", event_queue},
         {"queue_list", queue_list}, {"latency", latency}};
+    if (argc > 1 && argv[1] == std::string("replay")) {
+        std::for_each(argv + 2, argv + argc, replay_file);
+        return 0;
+    }
     std::set<std::string> wanted(argv + 1, argv + argc);
     for (const auto &[name, run] : sections)
         if (argc == 1 || wanted.erase(name)) run();

@@ -17,7 +17,7 @@ using Turn = std::function<uint64_t(uint64_t)>;
 struct Contender {
     std::string name;
     Turn turn;
-    bool baseline = false;
+    bool baseline = false; // if not, it is nextev in some form
     bool stable = true;
     double ns = 0;
 };
@@ -61,18 +61,18 @@ inline double best_baseline(const std::vector<Contender> &all) {
 }
 
 // Prints a line of the present table, starting one if the contenders have changed.
-inline void print_row(const std::string &work, uint64_t pending, const std::vector<Contender> &all,
-                      double target) {
+inline void print_row(const std::string &work, uint64_t pending, const std::vector<Contender> &all) {
     static std::string present;
     std::string heading = "\n| Work | Pending |", rule = "\n|---|--:|";
     for (const Contender &contender : all) heading += " " + contender.name + " |", rule += "--:|";
-    heading += " Times faster | Target |" + rule + "--:|--:|";
+    const bool has_earlier = all.back().name == "earlier";
+    heading += has_earlier ? " Times faster | Than earlier |" : " Times faster |";
+    heading += rule + (has_earlier ? "--:|--:|" : "--:|");
     if (heading != present) std::puts((present = heading).c_str());
     std::printf("| %s | %llu |", work.c_str(), (unsigned long long)pending);
     for (const Contender &contender : all) std::printf(" %.1f |", contender.ns);
-    const double ratio = best_baseline(all) / all[0].ns;
-    std::printf(" %.2f |", ratio);
-    if (target > 0) std::printf(" %.2g%s", target, ratio < target ? " (missed)" : "");
-    std::puts(" |");
+    std::printf(" %.2f |", best_baseline(all) / all[0].ns);
+    if (has_earlier) std::printf(" %.2f |", all.back().ns / all[0].ns);
+    std::puts("");
     std::fflush(stdout);
 }

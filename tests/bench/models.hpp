@@ -32,11 +32,13 @@ template <class M, class... Arguments> Turn start(const Arguments &...arguments)
 
 template <template <class> class M, class... Arguments>
 std::vector<Contender> line_up(const Arguments &...arguments) {
-    return {{"nextev", start<M<Nextev<int64_t>>>(arguments...)},
-            {"nextev f64", start<M<Nextev<double>>>(arguments...)},
-            {"priority_queue", start<M<BinaryHeap>>(arguments...), true},
-            {"Boost 4-ary", start<M<BoostHeap>>(arguments...), true},
-            {"multimap", start<M<Multimap>>(arguments...), true}};
+    std::vector<Contender> all{{"nextev", start<M<Nextev<int64_t>>>(arguments...)},
+                               {"nextev f64", start<M<Nextev<double>>>(arguments...)},
+                               {"priority_queue", start<M<BinaryHeap>>(arguments...), true},
+                               {"Boost 4-ary", start<M<BoostHeap>>(arguments...), true},
+                               {"multimap", start<M<Multimap>>(arguments...), true}};
+    if (Earlier::library) all.push_back({"earlier", start<M<Nextev<int64_t, Earlier>>>(arguments...)});
+    return all;
 }
 
 // Each event posts one more. With `spread` not 0, every event has a priority of its own.
@@ -58,6 +60,31 @@ struct BasicHold : Model<Calendar, BasicHold<Calendar, spread>> {
 };
 template <class Calendar> using Hold = BasicHold<Calendar, 0>;
 template <class Calendar> using PriorityHold = BasicHold<Calendar, 0x9E3779B97F4A7C15>;
+
+// The hold model in a loop of the simulator's own.
+template <class Calendar> struct PopHold : Hold<Calendar> {
+    using Hold<Calendar>::Hold;
+    void turn(uint64_t count) {
+        while (count--) {
+            void *data = this->calendar.pop();
+            absorb(this->digest, as_id(data));
+            this->post(data);
+        }
+    }
+};
+
+// The hold model, with ties last in, first out.
+template <class Calendar> struct AheadHold : Model<Calendar, AheadHold<Calendar>> {
+    using Base = typename AheadHold::Model;
+
+    AheadHold(const Delays &delays, size_t pending) : Base(delays) {
+        for (size_t id = 0; id < pending; id++) this->calendar.post_ahead(this->draw(), fire, as_data(id));
+    }
+    static void fire(typename Base::Self *self, void *data) {
+        Base::note(self, data);
+        Base::active->calendar.post_ahead(Base::active->draw(), fire, data);
+    }
+};
 
 // Half the pending events are timeouts, set so far ahead that hardly any fires.
 template <class Calendar> struct Timers : Model<Calendar, Timers<Calendar>> {
@@ -165,39 +192,8 @@ template <class Calendar> struct Postponements : Model<Calendar, Postponements<C
     void turn(uint64_t count) {
         while (count--) {
             const size_t id = (uint64_t(uint32_t(++moves * 0x9E3779B9)) * size) >> 32;
-            this->calendar.cancel(id);
-            this->calendar.set_timer(this->draw(), Base::note, id);
+            this->calendar.move_timer(this->draw(), Base::note, id);
             absorb(this->digest, this->calendar.peek());
-        }
-    }
-};
-
-// One operation of a recorded run.
-struct Recorded {
-    enum Kind : uint32_t { post, post_removable, remove, run } kind;
-    uint32_t id;
-    int64_t delay;
-};
-
-template <class Calendar> struct Replay : Model<Calendar, Replay<Calendar>> {
-    using Base = typename Replay::Model;
-    const std::vector<Recorded> &operations;
-
-    Replay(const Delays &delays, const std::vector<Recorded> &recorded)
-        : Base(delays, recorded.size()), operations(recorded) {}
-    void turn(uint64_t count) {
-        for (uint64_t lap = 0; lap < count / operations.size(); lap++) {
-            for (const Recorded &it : operations) {
-                if (it.kind == Recorded::run)
-                    this->calendar.step();
-                else if (it.kind == Recorded::post)
-                    this->calendar.post(Base::ticks(it.delay), 0, Base::note, as_data(it.id));
-                else if (it.kind == Recorded::remove)
-                    this->calendar.cancel(it.id);
-                else
-                    this->calendar.set_timer(Base::ticks(it.delay), Base::note, it.id);
-            }
-            this->calendar.run(UINT64_MAX);
         }
     }
 };

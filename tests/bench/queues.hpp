@@ -3,6 +3,7 @@
 
 #include "contest.hpp"
 #include "delays.hpp"
+#include "libraries.hpp"
 #include <boost/heap/d_ary_heap.hpp>
 #include <map>
 #include <memory>
@@ -10,11 +11,11 @@
 #include <queue>
 #include <unordered_map>
 
-struct NextevQueue {
-    std::shared_ptr<nextev_event_queue> queue{nextev_event_queue_new(NEXTEV_CLOCK_TICKS),
-                                              nextev_event_queue_free};
-    void insert(int64_t time, void *event) { nextev_event_queue_insert(queue.get(), time, event); }
-    void pop(int64_t &time, void *&event) { nextev_event_queue_pop(queue.get(), &time, &event); }
+template <class Library> struct NextevQueue {
+    std::shared_ptr<nextev_event_queue> queue{Library::event_queue_new(NEXTEV_CLOCK_TICKS),
+                                              Library::event_queue_free};
+    void insert(int64_t time, void *event) { Library::event_queue_insert(queue.get(), time, event); }
+    void pop(int64_t &time, void *&event) { Library::event_queue_pop(queue.get(), &time, &event); }
 };
 
 struct QueueItem {
@@ -63,25 +64,27 @@ template <class Queue> Turn queue_hold(const Delays &delays, size_t pending) {
 
 inline std::vector<Contender> event_queues(const Delays &delays, size_t pending) {
     using Boost = boost::heap::d_ary_heap<QueueItem, boost::heap::arity<4>>;
-    return {{"nextev", queue_hold<NextevQueue>(delays, pending)},
+    std::vector<Contender> all{{"nextev", queue_hold<NextevQueue<Linked>>(delays, pending)},
             {"priority_queue",
              queue_hold<HeapQueue<std::priority_queue<QueueItem>>>(delays, pending), true},
             {"Boost 4-ary", queue_hold<HeapQueue<Boost>>(delays, pending), true},
             {"multimap", queue_hold<MapQueue>(delays, pending), true}};
+    if (Earlier::library) all.push_back({"earlier", queue_hold<NextevQueue<Earlier>>(delays, pending)});
+    return all;
 }
 
 // Its clock moves at each pop, so that it does all the work of its statistics.
-struct NextevLine {
-    std::shared_ptr<nextev_queue_list> list{nextev_queue_list_new(NEXTEV_FIFO, NEXTEV_CLOCK_TICKS),
-                                            nextev_queue_list_free};
+template <class Library> struct NextevLine {
+    std::shared_ptr<nextev_queue_list> list{Library::queue_list_new(NEXTEV_FIFO, NEXTEV_CLOCK_TICKS),
+                                            Library::queue_list_free};
     int64_t now = 0;
     void insert(void *entity, double priority) {
-        nextev_queue_list_insert(list.get(), entity, priority);
+        Library::queue_list_insert(list.get(), entity, priority);
     }
     void *pop() {
         void *entity;
-        nextev_queue_list_set_time(list.get(), ++now);
-        nextev_queue_list_pop_first(list.get(), &entity);
+        Library::queue_list_set_time(list.get(), ++now);
+        Library::queue_list_pop_first(list.get(), &entity);
         return entity;
     }
 };
@@ -121,6 +124,8 @@ template <class Line> Turn line_hold(const Delays &delays, size_t waiting, int64
 
 inline std::vector<Contender> queue_lists(const Delays &delays, size_t waiting,
                                           int64_t priorities) {
-    return {{"nextev", line_hold<NextevLine>(delays, waiting, priorities)},
+    std::vector<Contender> all{{"nextev", line_hold<NextevLine<Linked>>(delays, waiting, priorities)},
             {"multimap and index", line_hold<MapLine>(delays, waiting, priorities), true}};
+    if (Earlier::library) all.push_back({"earlier", line_hold<NextevLine<Earlier>>(delays, waiting, priorities)});
+    return all;
 }

@@ -2,7 +2,7 @@
 //!
 //! A callback re-enters the calendar, so no reference to it may live across one. `Handle` makes
 //! the borrow checker see to that: borrowing the calendar and calling out both need `&mut Handle`.
-//! Invariant: a `Handle` points to a live calendar, which `free` refuses while `in_callback`.
+//! Invariant: a `Handle` points to a live calendar, which `free` refuses while a callback is open.
 
 use super::*;
 use crate::Action;
@@ -37,13 +37,43 @@ impl Drop for AbortOnPanic {
     }
 }
 
-/// Restores `in_callback`, however the callback ends.
-struct Callout<'a>(Handle<'a>, bool);
+/// Counts as an open callback until it is dropped. With fibers, callbacks end in any order.
+pub(super) struct Open<'a>(pub Handle<'a>);
 
-impl Drop for Callout<'_> {
+impl Drop for Open<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.get().in_callback = self.1;
+        self.0.get().detours -= CALLBACK;
+    }
+}
+
+impl Open<'_> {
+    #[inline(always)]
+    pub fn call(&mut self, callback: nextev_callback, data: *mut c_void) {
+        if let Some(callback) = callback {
+            // SAFETY: the user gave this function for this data.
+            unsafe { callback(self.0.0.as_ptr(), data) };
+        }
+    }
+}
+
+/// A program with `-static-libgcc` throws with an unwinder of its own, and then this library's,
+/// which has never run, aborts for want of a table. Starting one backtrace fills that in.
+pub(super) fn prepare_unwinder() {
+    #[cfg(all(target_os = "linux", target_env = "gnu", not(miri)))]
+    {
+        use std::ffi::c_int;
+        type Step = extern "C" fn(*mut c_void, *mut c_void) -> c_int;
+        unsafe extern "C" {
+            fn _Unwind_Backtrace(step: Step, argument: *mut c_void) -> c_int;
+        }
+        extern "C" fn stop(_: *mut c_void, _: *mut c_void) -> c_int {
+            const END_OF_STACK: c_int = 5;
+            END_OF_STACK
+        }
+        static ONCE: std::sync::Once = std::sync::Once::new();
+        // SAFETY: it only calls `stop`, which reads nothing.
+        ONCE.call_once(|| _ = unsafe { _Unwind_Backtrace(stop, std::ptr::null_mut()) });
     }
 }
 
@@ -64,18 +94,20 @@ impl Handle<'_> {
     }
 
     #[inline(always)]
+    pub fn open(&mut self) -> Open<'_> {
+        self.get().detours += CALLBACK;
+        Open(self.reborrow())
+    }
+
+    #[inline(always)]
     fn call_out<R>(&mut self, call: impl FnOnce(*mut nextev_calendar) -> R) -> R {
-        let calendar = self.0.as_ptr();
-        let nested = std::mem::replace(&mut self.get().in_callback, true);
-        let _callout = Callout(self.reborrow(), nested);
-        call(calendar)
+        call(self.open().0.0.as_ptr())
     }
 
     #[inline(always)]
     pub fn call(&mut self, callback: nextev_callback, data: *mut c_void) {
-        if let Some(callback) = callback {
-            // SAFETY: the user gave this function for this data.
-            self.call_out(|calendar| unsafe { callback(calendar, data) });
+        if callback.is_some() {
+            self.open().call(callback, data);
         }
     }
 
@@ -96,7 +128,7 @@ impl Handle<'_> {
         let calendar = self.get();
         if calendar.trace.is_some() {
             cold();
-            let event = export(calendar.clock, event);
+            let event = export(calendar.inner.clock, event);
             self.call_hook(action, &event);
         }
     }

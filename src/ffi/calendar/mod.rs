@@ -1,6 +1,8 @@
-//! The calendar's C API: the handle, its settings and what it can be asked.
+//! The calendar's C API: the handle and its settings.
 
 mod dispatch;
+
+mod inspect;
 
 mod post;
 
@@ -10,12 +12,13 @@ mod visit;
 
 #[cfg(feature = "_internals")]
 pub mod exports {
-    pub use super::{post::*, run::*, visit::*, *};
+    pub use super::{inspect::*, post::*, run::*, visit::*, *};
 }
 
 use super::*;
 use crate::memory::Pointing;
-use crate::{Calendar, Event, Token};
+use crate::{Calendar, Event, Interrupter, Token};
+use dispatch::prepare_unwinder;
 use std::borrow::Borrow;
 use std::ffi::c_void;
 use std::num::NonZeroU64;
@@ -25,11 +28,26 @@ use std::num::NonZeroU64;
 /// Memory is O(peak pending events).
 pub struct nextev_calendar {
     pub(super) inner: Calendar<Callbacks>,
-    pub(super) clock: Clock,
-    in_callback: bool,
+    /// `CALLBACK` for each callback or run that is open, plus `TRACED` if there is a hook.
+    detours: usize,
+    /// The clock, while posts may take the quick way: that is, with no hook.
+    untraced_clock: Option<Clock>,
+    first_refusal: Status,
+    /// The out-parameter of the post in progress, for which its helpers have no register left.
+    token_out: *mut nextev_token,
     user_data: *mut c_void,
     trace: nextev_trace_hook,
     trace_context: *mut c_void,
+}
+
+const TRACED: usize = 1;
+const CALLBACK: usize = 2;
+
+/// What a handle points to. Another thread reads `interrupter`, so no `&mut` may cover that.
+#[repr(C)]
+struct Allocation {
+    calendar: nextev_calendar,
+    interrupter: Interrupter,
 }
 
 /// Names a pending event. Never 0, and never names a later event of its calendar. On another
@@ -93,7 +111,7 @@ fn export(clock: Clock, event: Event<impl Borrow<Callbacks>>) -> nextev_event {
     let Callbacks { process, cancel, data } = *event.payload.borrow();
     nextev_event {
         time: ticks(clock, event.time),
-        time_f64: clock.span(0, event.time),
+        time_f64: clock.real(event.time),
         priority: event.priority,
         token: event.token.0.get(),
         process,
@@ -116,11 +134,29 @@ fn import(token: nextev_token) -> Token {
 impl nextev_calendar {
     #[inline(always)]
     fn idle(&mut self) -> Result<&mut Self> {
-        if self.in_callback { Err(BUSY) } else { Ok(self) }
+        if self.detours >= CALLBACK { Err(BUSY) } else { Ok(self) }
+    }
+
+    /// Passes on what a post or reschedule came to, and remembers the first refusal.
+    #[inline(always)]
+    fn note<T>(&mut self, result: Result<T>) -> Result<T> {
+        if let Err(refusal) = result
+            && refusal != NOT_FOUND
+            && self.first_refusal == OK
+        {
+            self.first_refusal = refusal;
+        }
+        result
+    }
+
+    fn reset_to(&mut self, start: i64) -> Result {
+        self.idle()?.inner.reset_to(start)?;
+        self.first_refusal = OK;
+        Ok(())
     }
 
     fn get(&self, token: Token) -> Option<nextev_event> {
-        self.inner.get(token).map(|event| export(self.clock, event))
+        self.inner.get(token).map(|event| export(self.inner.clock, event))
     }
 
     /// For this repository's tests.
@@ -133,15 +169,24 @@ impl nextev_calendar {
 /// An empty calendar. NULL for an unknown clock, or if memory runs out.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calendar {
+    prepare_unwinder();
     let parts = clock_from(clock).zip(Calendar::new().ok());
-    new_handle(parts.map(|(clock, inner)| nextev_calendar {
-        inner: inner.prefetching_targets(),
-        clock,
-        in_callback: false,
-        user_data: std::ptr::null_mut(),
-        trace: None,
-        trace_context: std::ptr::null_mut(),
-    }))
+    let allocation = parts.map(|(clock, mut inner)| {
+        inner.clock = clock;
+        let interrupter = inner.interrupter();
+        let calendar = nextev_calendar {
+            inner: inner.prefetching_targets(),
+            detours: 0,
+            untraced_clock: Some(clock),
+            first_refusal: OK,
+            token_out: std::ptr::null_mut(),
+            user_data: std::ptr::null_mut(),
+            trace: None,
+            trace_context: std::ptr::null_mut(),
+        };
+        Allocation { calendar, interrupter }
+    });
+    new_handle(allocation).cast()
 }
 
 /// Frees the calendar and calls no callback. Errors: BUSY.
@@ -149,23 +194,38 @@ pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calend
 pub unsafe extern "C" fn nextev_calendar_free(calendar: *mut nextev_calendar) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle, which is not used again.
     unsafe {
-        if calendar.as_ref().is_some_and(|it| it.in_callback) {
+        if calendar.as_mut().is_some_and(|it| it.idle().is_err()) {
             return BUSY.0;
         }
-        free_handle(calendar)
+        free_handle(calendar.cast::<Allocation>())
     }
 }
 
 /// Starts the next replication: removes every event, calling no callback, and zeroes the clock, the
 /// statistics and the fingerprint. Memory and settings stay, and old tokens name nothing.
-/// A list that follows keeps its entities; their waits and its statistics start again at time 0.
+/// What follows it keeps its contents, whose times and statistics start again at time 0.
 /// Errors: BUSY. O(peak pending events).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_reset(calendar: Option<&mut nextev_calendar>) -> nextev_status {
-    with(calendar, |calendar| {
-        calendar.idle()?.inner.reset();
-        Ok(())
-    })
+    with(calendar, |calendar| calendar.reset_to(0))
+}
+
+/// As reset, but the clock starts at `time`, which may be negative. Followers start again there.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_reset_to(
+    calendar: Option<&mut nextev_calendar>,
+    time: i64,
+) -> nextev_status {
+    with(calendar, |it| key(it.idle()?.inner.clock, time).and_then(|start| it.reset_to(start)))
+}
+
+/// As nextev_calendar_reset_to, on an f64 clock.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_reset_to_f64(
+    calendar: Option<&mut nextev_calendar>,
+    time: f64,
+) -> nextev_status {
+    with(calendar, |it| key(it.idle()?.inner.clock, time).and_then(|start| it.reset_to(start)))
 }
 
 /// Makes room for `additional` more events, so that the large tables need not grow.
@@ -205,88 +265,6 @@ pub extern "C" fn nextev_calendar_user_data(calendar: Option<&nextev_calendar>) 
     calendar.map_or(std::ptr::null_mut(), |calendar| calendar.user_data)
 }
 
-/// The present time; NEXTEV_NO_TIME on an f64 clock.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_now(calendar: Option<&nextev_calendar>) -> i64 {
-    calendar.map_or(NO_TIME, |it| ticks(it.clock, it.inner.now()))
-}
-
-/// The present time, on either clock.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_now_f64(calendar: Option<&nextev_calendar>) -> f64 {
-    calendar.map_or(f64::NAN, |it| it.clock.span(0, it.inner.now()))
-}
-
-/// The number of pending events.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_len(calendar: Option<&nextev_calendar>) -> usize {
-    calendar.map_or(0, |calendar| calendar.inner.len())
-}
-
-/// Whether no event is pending.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_is_empty(calendar: Option<&nextev_calendar>) -> bool {
-    calendar.is_none_or(|calendar| calendar.inner.is_empty())
-}
-
-/// Whether the event has neither been taken nor cancelled.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_is_pending(
-    calendar: Option<&nextev_calendar>,
-    token: nextev_token,
-) -> bool {
-    calendar.is_some_and(|calendar| calendar.inner.is_pending(import(token)))
-}
-
-/// Reads a pending event. Errors: NOT_FOUND.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_get(
-    calendar: Option<&nextev_calendar>,
-    token: nextev_token,
-    event: Option<&mut MaybeUninit<nextev_event>>,
-) -> nextev_status {
-    with(calendar, |calendar| {
-        put(event, calendar.get(import(token)).ok_or(NOT_FOUND)?);
-        Ok(())
-    })
-}
-
-/// Reads the next event. An earlier one may still be posted. Errors: EMPTY. Amortised.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_peek(
-    calendar: Option<&mut nextev_calendar>,
-    event: Option<&mut MaybeUninit<nextev_event>>,
-) -> nextev_status {
-    with(calendar, |calendar| {
-        put(event, export(calendar.clock, calendar.inner.peek().ok_or(EMPTY)?));
-        Ok(())
-    })
-}
-
-/// The number of events taken (run or popped) so far at the present time.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_concurrent_events(calendar: Option<&nextev_calendar>) -> u64 {
-    calendar.map_or(0, |calendar| calendar.inner.concurrent_events())
-}
-
-/// Reads the number of distinct times at which events were taken, of all events taken, and of the
-/// most taken at one time. The present time counts.
-#[unsafe(no_mangle)]
-pub extern "C" fn nextev_calendar_same_time_stats(
-    calendar: Option<&nextev_calendar>,
-    instants: Option<&mut MaybeUninit<u64>>,
-    events: Option<&mut MaybeUninit<u64>>,
-    most: Option<&mut MaybeUninit<u64>>,
-) -> nextev_status {
-    with(calendar, |calendar| {
-        let stats = calendar.inner.same_time_stats();
-        put(instants, stats.instants);
-        put(events, stats.events);
-        put(most, stats.most);
-        Ok(())
-    })
-}
-
 /// Switches the fingerprint on, starting it from 0, or off.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_set_fingerprint(
@@ -315,6 +293,8 @@ pub extern "C" fn nextev_calendar_set_trace(
 ) -> nextev_status {
     with(calendar, |calendar| {
         (calendar.trace, calendar.trace_context) = (hook, context);
+        calendar.detours = calendar.detours & !TRACED | usize::from(hook.is_some());
+        calendar.untraced_clock = hook.is_none().then_some(calendar.inner.clock);
         Ok(())
     })
 }

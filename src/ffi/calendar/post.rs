@@ -2,42 +2,145 @@
 
 use super::dispatch::{Handle, enter};
 use super::*;
-use crate::Action;
-use crate::calendar::Place;
+use crate::calendar::{Post, When};
+use crate::engine::{Delay, Entry, Id};
+use crate::{Action, Refused};
 
-#[derive(Clone, Copy)]
-enum When<C> {
-    At(C),
-    In(C),
-    AheadAt(C),
-}
-
+/// Most posts make no call here. The others end in a jump, so that these save no registers for it.
+///
+/// # Safety
+/// `calendar` is NULL or live, and `token` is NULL or writable.
 #[inline(always)]
-fn post<C: Time>(
-    handle: &mut Handle,
+unsafe fn post<C: Time>(
+    calendar: *mut nextev_calendar,
     when: When<C>,
     priority: i64,
     callbacks: Callbacks,
-    out: *mut nextev_token,
-) -> Result {
-    let calendar = handle.get();
-    expect_clock::<C>(calendar.clock)?;
-    let inner = &mut calendar.inner;
-    let (time, place) = match when {
-        When::At(time) => (inner.upcoming(time), Place::Behind),
-        When::In(delay) => (C::key_after(inner.now(), delay), Place::Behind),
-        When::AheadAt(time) => (inner.upcoming(time), Place::Ahead),
-    };
-    let token = inner.insert(time, priority, place, callbacks)?;
-    // SAFETY: an out-parameter is NULL or writable.
-    unsafe { put_raw(out, token.0.get()) };
-    handle.trace_pending(Action::Post, token);
-    Ok(())
+    token: *mut nextev_token,
+    slowly: impl FnOnce() -> nextev_status,
+) -> nextev_status {
+    // SAFETY: as the caller promises. No foreign code runs while the reference lives.
+    unsafe {
+        if let Some(it) = calendar.as_mut()
+            && it.untraced_clock == Some(C::CLOCK)
+            && let Ok(due) = it.inner.due(when)
+            && it.inner.is_ready_for(due)
+        {
+            it.token_out = token;
+            let (Post { entry: Entry { time, id }, token: posted, .. }, appended) =
+                it.inner.start_insert(due, priority, callbacks);
+            let delay = due.delay.unwrap_or_default();
+            return match appended {
+                Some(true) => it.deliver(posted),
+                Some(false) => finish_post(it, delay, priority, time, id, posted),
+                None => finish_near_post(it, delay, priority, time, id, posted),
+            };
+        }
+    }
+    slowly()
 }
 
-fn reschedule(handle: &mut Handle, token: nextev_token, time: impl Time) -> Result {
-    let calendar = handle.get();
-    calendar.inner.reschedule(import(token), key(calendar.clock, time)?)?;
+impl nextev_calendar {
+    /// # Safety
+    /// `token_out` is NULL or writable.
+    #[inline(always)]
+    unsafe fn deliver(&mut self, token: Token) -> nextev_status {
+        // SAFETY: as the caller promises.
+        unsafe { put_raw(self.token_out, token.0.get()) };
+        OK.0
+    }
+}
+
+/// # Safety
+/// As for `deliver`.
+#[inline(never)]
+unsafe fn finish_near_post(
+    calendar: &mut nextev_calendar,
+    delay: Delay,
+    priority: i64,
+    time: i64,
+    id: Id,
+    token: Token,
+) -> nextev_status {
+    // SAFETY: as the caller promises.
+    unsafe {
+        if calendar.inner.try_finish_insert(Post { entry: Entry { time, id }, priority, token }) {
+            return calendar.deliver(token);
+        }
+        finish_post(calendar, delay, priority, time, id, token)
+    }
+}
+
+/// `extern "C"`, since a caller that would have to catch its panic could not jump to it.
+///
+/// # Safety
+/// As for `deliver`.
+#[inline(never)]
+#[allow(improper_ctypes_definitions)]
+unsafe extern "C" fn finish_post(
+    calendar: &mut nextev_calendar,
+    delay: Delay,
+    priority: i64,
+    time: i64,
+    id: Id,
+    token: Token,
+) -> nextev_status {
+    let post = Post { entry: Entry { time, id }, priority, token };
+    let posted = calendar.inner.finish_insert(post, Some(delay)).map_err(Status::from);
+    // SAFETY: as the caller promises.
+    calendar.note(posted).map_or_else(|refusal| refusal.0, |_| unsafe { calendar.deliver(token) })
+}
+
+const AT: u8 = 0;
+const IN: u8 = 1;
+const AHEAD_AT: u8 = 2;
+
+/// It has the C functions' parameters, so that they can jump to it.
+#[inline(never)]
+unsafe extern "C-unwind" fn post_slowly<C: Time, const WHEN: u8>(
+    calendar: *mut nextev_calendar,
+    time: C,
+    priority: i64,
+    process: nextev_callback,
+    cancel: nextev_callback,
+    data: *mut c_void,
+    token: *mut nextev_token,
+) -> nextev_status {
+    let when = [When::At, When::In, When::AheadAt][usize::from(WHEN)](time);
+    let insert = |inner: &mut Calendar<_>| {
+        inner.insert(inner.due(when), priority, Callbacks { process, cancel, data })
+    };
+    // SAFETY: the header allows only NULL or a live handle, and NULL or a writable token.
+    unsafe { post_with::<C>(calendar, token, insert) }
+}
+
+/// # Safety
+/// As for `post`.
+#[inline(always)]
+unsafe fn post_with<C: Time>(
+    calendar: *mut nextev_calendar,
+    token: *mut nextev_token,
+    insert: impl FnOnce(&mut Calendar<Callbacks>) -> std::result::Result<Token, Refused<Callbacks>>,
+) -> nextev_status {
+    let body = |handle: &mut Handle| {
+        let it = handle.get();
+        let posted = expect_clock::<C>(it.inner.clock).and_then(|()| Ok(insert(&mut it.inner)?));
+        let posted = it.note(posted)?;
+        // SAFETY: as the caller promises.
+        unsafe { put_raw(token, posted.0.get()) };
+        handle.trace_pending(Action::Post, posted);
+        Ok(())
+    };
+    // SAFETY: as the caller promises.
+    unsafe { enter(calendar, body) }
+}
+
+#[inline(always)]
+fn reschedule<C: Time>(handle: &mut Handle, token: nextev_token, time: C) -> Result {
+    let it = handle.get();
+    let moved = expect_clock::<C>(it.inner.clock)
+        .and_then(|()| Ok(it.inner.move_to(import(token), time)?));
+    it.note(moved)?;
     handle.trace_pending(Action::Reschedule, import(token));
     Ok(())
 }
@@ -64,7 +167,11 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post(
 ) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| post(it, When::At(time), priority, callbacks, token)) }
+    unsafe {
+        post(calendar, When::At(time), priority, callbacks, token, || {
+            post_slowly::<_, AT>(calendar, time, priority, process, cancel, data, token)
+        })
+    }
 }
 
 /// As nextev_calendar_post, on an f64 clock.
@@ -80,7 +187,11 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_f64(
 ) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| post(it, When::At(time), priority, callbacks, token)) }
+    unsafe {
+        post(calendar, When::At(time), priority, callbacks, token, || {
+            post_slowly::<_, AT>(calendar, time, priority, process, cancel, data, token)
+        })
+    }
 }
 
 /// Posts an event `delay` from now. Errors: post's, and INVALID_TIME if the sum overflows.
@@ -96,7 +207,11 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_in(
 ) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| post(it, When::In(delay), priority, callbacks, token)) }
+    unsafe {
+        post(calendar, When::In(delay), priority, callbacks, token, || {
+            post_slowly::<_, IN>(calendar, delay, priority, process, cancel, data, token)
+        })
+    }
 }
 
 /// As nextev_calendar_post_in, on an f64 clock.
@@ -112,10 +227,14 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_in_f64(
 ) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| post(it, When::In(delay), priority, callbacks, token)) }
+    unsafe {
+        post(calendar, When::In(delay), priority, callbacks, token, || {
+            post_slowly::<_, IN>(calendar, delay, priority, process, cancel, data, token)
+        })
+    }
 }
 
-/// Posts an event ahead of those of the same time and priority. Errors: post's. O(log n).
+/// Posts an event ahead of those of the same time and priority. Errors: post's. Amortised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead(
     calendar: *mut nextev_calendar,
@@ -126,9 +245,8 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead(
     data: *mut c_void,
     token: *mut nextev_token,
 ) -> nextev_status {
-    let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| post(it, When::AheadAt(time), priority, callbacks, token)) }
+    unsafe { post_slowly::<_, AHEAD_AT>(calendar, time, priority, process, cancel, data, token) }
 }
 
 /// As nextev_calendar_post_ahead, on an f64 clock.
@@ -142,9 +260,65 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead_f64(
     data: *mut c_void,
     token: *mut nextev_token,
 ) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle.
+    unsafe { post_slowly::<_, AHEAD_AT>(calendar, time, priority, process, cancel, data, token) }
+}
+
+/// Posts a series: an event at `first + k * period` for k = 0, 1, 2 and so on. Each time is
+/// computed so, exactly for ticks and otherwise with the product and the sum each rounded, and
+/// never by repeated addition. Unlike other events it stays pending, as one event with one token:
+/// taking it, by pop too, first moves it behind its equals at the next time, which needs no memory
+/// and is not traced. Each occurrence counts as an event taken. Cancelling it during an occurrence
+/// calls `cancel` at once, and skips `process` if that has not begun. After a reschedule it counts
+/// from the new time. Its last occurrence before an overflow is an ordinary event.
+/// Errors: post's, and INVALID_TIME unless the period is above 0. O(log n) an occurrence.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn nextev_calendar_post_every(
+    calendar: *mut nextev_calendar,
+    first: i64,
+    period: i64,
+    priority: i64,
+    process: nextev_callback,
+    cancel: nextev_callback,
+    data: *mut c_void,
+    token: *mut nextev_token,
+) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| post(it, When::AheadAt(time), priority, callbacks, token)) }
+    unsafe {
+        post_with::<i64>(calendar, token, |it| it.insert_series(first, period, priority, callbacks))
+    }
+}
+
+/// As nextev_calendar_post_every, on an f64 clock.
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn nextev_calendar_post_every_f64(
+    calendar: *mut nextev_calendar,
+    first: f64,
+    period: f64,
+    priority: i64,
+    process: nextev_callback,
+    cancel: nextev_callback,
+    data: *mut c_void,
+    token: *mut nextev_token,
+) -> nextev_status {
+    let callbacks = Callbacks { process, cancel, data };
+    // SAFETY: the header allows only NULL or a live handle.
+    unsafe {
+        post_with::<f64>(calendar, token, |it| it.insert_series(first, period, priority, callbacks))
+    }
+}
+
+/// A passive event, such as a monitor, does not keep a model alive: nextev_calendar_run ends once
+/// only passive ones are pending. To every other function it is an ordinary event. It keeps its
+/// place, and stays passive when moved or repeated. Errors: NOT_FOUND, OUT_OF_MEMORY. O(log n).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_set_passive(
+    calendar: Option<&mut nextev_calendar>,
+    token: nextev_token,
+    passive: bool,
+) -> nextev_status {
+    with(calendar, |calendar| Ok(calendar.inner.set_passive(import(token), passive)?))
 }
 
 /// Moves a pending event behind its equals at `time`, even if that is its time already. It keeps
@@ -179,7 +353,8 @@ pub unsafe extern "C-unwind" fn nextev_calendar_set_priority(
     priority: i64,
 ) -> nextev_status {
     let change = |handle: &mut Handle| {
-        handle.get().inner.set_priority(import(token), priority)?;
+        let changed = handle.get().inner.set_priority(import(token), priority);
+        handle.get().note(changed.map_err(Status::from))?;
         handle.trace_pending(Action::Reschedule, import(token));
         Ok(())
     };

@@ -8,42 +8,99 @@ use std::ops::ControlFlow::{Break, Continue};
 
 #[inline(always)]
 fn execute(handle: &mut Handle, event: Event<Callbacks>) {
-    handle.trace(Action::Run, event);
+    if handle.get().trace.is_some() {
+        let is_series = handle.get().inner.is_pending(event.token);
+        handle.trace(Action::Run, event);
+        // The hook has cancelled it, and its cancel callback may have freed its data.
+        if is_series && !handle.get().inner.is_pending(event.token) {
+            return;
+        }
+    }
     handle.call(event.payload.process, event.payload.data);
 }
 
+/// Most pops make no call here. The others end in a jump, so that these save no registers for it.
+///
+/// # Safety
+/// `calendar` is NULL or live, and `out` is NULL or writable.
 #[inline(always)]
-fn pop<C: Time>(handle: &mut Handle, limit: Option<C>, out: *mut nextev_event) -> Result {
-    let calendar = handle.get().idle()?;
-    let last = match limit {
-        Some(time) => calendar.inner.upcoming(key(calendar.clock, time)?)?,
-        None => i64::MAX,
-    };
-    let event = calendar.inner.take_until(last).ok_or(EMPTY)?;
+unsafe fn pop<C: Time>(
+    calendar: *mut nextev_calendar,
+    limit: Option<C>,
+    out: *mut nextev_event,
+) -> nextev_status {
+    // SAFETY: as the caller promises. No foreign code runs while the reference lives.
+    unsafe {
+        if let Some(it) = calendar.as_mut()
+            && it.detours == 0
+            && let Ok(last) = limit.map_or(Ok(i64::MAX), |time| key(it.inner.clock, time))
+            && let Some(event) = it.inner.take_ready(last)
+        {
+            put_raw(out, export(it.inner.clock, event));
+            return OK.0;
+        }
+        match limit {
+            Some(time) => pop_until_slowly(calendar, time, out),
+            None => pop_slowly(calendar, out),
+        }
+    }
+}
+
+#[inline(never)]
+unsafe extern "C-unwind" fn pop_slowly(
+    calendar: *mut nextev_calendar,
+    out: *mut nextev_event,
+) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle.
+    unsafe { enter(calendar, |it| take_into(it, i64::MAX, out)) }
+}
+
+#[inline(never)]
+unsafe extern "C-unwind" fn pop_until_slowly<C: Time>(
+    calendar: *mut nextev_calendar,
+    time: C,
+    out: *mut nextev_event,
+) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle.
+    unsafe { enter(calendar, |it| horizon(it, time).and_then(|last| take_into(it, last, out))) }
+}
+
+#[inline(always)]
+fn take_into(handle: &mut Handle, last: i64, out: *mut nextev_event) -> Result {
+    let inner = &mut handle.get().idle()?.inner;
+    let event = inner.take_until(last).ok_or(EMPTY)?;
     // SAFETY: an out-parameter is NULL or writable.
-    unsafe { put_raw(out, export(calendar.clock, event)) };
+    unsafe { put_raw(out, export(inner.clock, event)) };
     handle.trace(Action::Run, event);
     Ok(())
 }
 
+/// The key of a time that the clock may be taken to.
+#[inline(always)]
+fn horizon(handle: &mut Handle, time: impl Time) -> Result<i64> {
+    let inner = &handle.get().idle()?.inner;
+    Ok(inner.upcoming(key(inner.clock, time)?)?)
+}
+
 fn run_to(handle: &mut Handle, time: impl Time, limits: fn(i64) -> Run) -> Result {
-    let calendar = handle.get().idle()?;
-    let end = calendar.inner.upcoming(key(calendar.clock, time)?)?;
+    let end = horizon(handle, time)?;
     run(handle.reborrow(), limits(end))
 }
 
 #[inline(never)]
 fn run(mut handle: Handle, mut limits: Run) -> Result {
     handle.get().idle()?.inner.start_run();
+    // The user's code runs only inside callbacks, so one count can stand for them all.
+    let mut open = handle.open();
     loop {
         // Without a hook, most of an event need not be read.
-        while handle.get().trace.is_none()
-            && let Some(event) = handle.get().inner.take_ready(&mut limits)
+        while open.0.get().trace.is_none()
+            && let Some(event) = open.0.get().inner.continue_ready(&mut limits)
         {
-            handle.call(event.payload.process, event.payload.data);
+            open.call(event.payload.process, event.payload.data);
         }
-        match handle.get().inner.continue_run(&mut limits) {
-            Continue(event) => execute(&mut handle, event),
+        match open.0.get().inner.continue_run(&mut limits) {
+            Continue(event) => execute(&mut open.0, event),
             Break(Ok(Outcome::Done)) => return Ok(()),
             Break(Ok(Outcome::Stopped)) => return Err(STOPPED),
             Break(Err(error)) => return Err(error.into()),
@@ -57,7 +114,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_step(
     calendar: *mut nextev_calendar,
 ) -> nextev_status {
     let step = |handle: &mut Handle| {
-        let event = handle.get().idle()?.inner.take_until(i64::MAX).ok_or(EMPTY)?;
+        let inner = &mut handle.get().idle()?.inner;
+        let event =
+            inner.take_ready(i64::MAX).or_else(|| inner.take_until(i64::MAX)).ok_or(EMPTY)?;
         execute(handle, event);
         Ok(())
     };
@@ -73,7 +132,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_pop(
     event: *mut nextev_event,
 ) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| pop::<i64>(it, None, event)) }
+    unsafe { pop::<i64>(calendar, None, event) }
 }
 
 /// As pop, if the next event is due at or before `time`. If not, it gives NEXTEV_EMPTY and the clock
@@ -85,7 +144,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_pop_until(
     event: *mut nextev_event,
 ) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| pop(it, Some(time), event)) }
+    unsafe { pop(calendar, Some(time), event) }
 }
 
 /// As nextev_calendar_pop_until, on an f64 clock.
@@ -96,7 +155,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_pop_until_f64(
     event: *mut nextev_event,
 ) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| pop(it, Some(time), event)) }
+    unsafe { pop(calendar, Some(time), event) }
 }
 
 /// Moves the clock, which may reach a pending event's time but not pass it.
@@ -107,7 +166,7 @@ pub extern "C" fn nextev_calendar_advance_to(
     time: i64,
 ) -> nextev_status {
     with(calendar, |it| {
-        let time = key(it.idle()?.clock, time)?;
+        let time = key(it.idle()?.inner.clock, time)?;
         Ok(it.inner.advance_to(time)?)
     })
 }
@@ -119,14 +178,14 @@ pub extern "C" fn nextev_calendar_advance_to_f64(
     time: f64,
 ) -> nextev_status {
     with(calendar, |it| {
-        let time = key(it.idle()?.clock, time)?;
+        let time = key(it.idle()?.inner.clock, time)?;
         Ok(it.inner.advance_to(time)?)
     })
 }
 
-/// Runs events until none is left. Every run gives NEXTEV_OK when done, also on an empty calendar;
-/// NEXTEV_STOPPED after the event that called stop, even the last one; or NEXTEV_LIVELOCK. After
-/// either of those the clock is at the last event run. Errors: BUSY.
+/// Runs events until only passive ones are left. Every run gives NEXTEV_OK when done, also on an
+/// empty calendar; NEXTEV_STOPPED after a stop or an interrupt, even in the last event; or
+/// NEXTEV_LIVELOCK. After either of those the clock is at the last event run. Errors: BUSY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_run(
     calendar: *mut nextev_calendar,
@@ -190,6 +249,20 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run_at_most(
 pub extern "C" fn nextev_calendar_stop(calendar: Option<&mut nextev_calendar>) -> nextev_status {
     with(calendar, |calendar| {
         calendar.inner.stop();
+        Ok(())
+    })
+}
+
+/// Makes the present run, or else the next, give NEXTEV_STOPPED without taking another event or
+/// moving the clock. Only that run uses it up: a reset, step and pop leave it. This alone may be
+/// called from another thread or from a signal handler, for as long as the calendar is not freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_calendar_interrupt(
+    calendar: *mut nextev_calendar,
+) -> nextev_status {
+    with((!calendar.is_null()).then_some(calendar.cast::<Allocation>()), |allocation| {
+        // SAFETY: a live handle points to an `Allocation`, and nothing changes this field.
+        unsafe { &(*allocation).interrupter }.interrupt();
         Ok(())
     })
 }

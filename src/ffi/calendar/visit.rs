@@ -7,7 +7,7 @@ use super::post::cancel;
 use super::*;
 
 fn cancel_where(handle: &mut Handle, matches: impl Fn(&mut Handle, Token) -> bool) -> Result {
-    for token in handle.get().inner.tokens()? {
+    for token in handle.get().inner.tokens(|_| true)? {
         if matches(handle, token) && handle.get().inner.is_pending(token) {
             cancel(handle, token)?;
         }
@@ -26,7 +26,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_visit(
 ) -> nextev_status {
     let visit = |handle: &mut Handle| {
         visitor.ok_or(INVALID_ARGUMENT)?;
-        for token in handle.get().inner.tokens()? {
+        for token in handle.get().inner.tokens(|_| true)? {
             if handle.ask(visitor, token, context) == Some(false) {
                 break;
             }
@@ -35,6 +35,35 @@ pub unsafe extern "C-unwind" fn nextev_calendar_visit(
     };
     // SAFETY: the header allows only NULL or a live handle.
     unsafe { enter(calendar, visit) }
+}
+
+/// Reads the pending events one a call, in no promised order but the same for the same calls, with
+/// no sort and no allocation. Start `*cursor` at 0. The calendar may change between calls: an event
+/// that stays pending is read exactly once, unless shrink_to_fit is called.
+/// Errors: EMPTY at the end, INVALID_ARGUMENT for a NULL cursor. O(peak pending events) in all.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_scan(
+    calendar: Option<&nextev_calendar>,
+    cursor: Option<&mut u64>,
+    event: Option<&mut MaybeUninit<nextev_event>>,
+) -> nextev_status {
+    with(calendar.zip(cursor), |(calendar, cursor)| {
+        put(event, export(calendar.inner.clock, calendar.inner.scan(cursor).ok_or(EMPTY)?));
+        Ok(())
+    })
+}
+
+/// Reads the pending event with this `data` that will run first. Errors: NOT_FOUND.
+/// O(n), with no sort and no allocation, and sooner for an event that is near.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_find(
+    calendar: Option<&mut nextev_calendar>,
+    data: *mut c_void,
+    event: Option<&mut MaybeUninit<nextev_event>>,
+) -> nextev_status {
+    answer(calendar, event, NOT_FOUND, |it| {
+        it.inner.find(|callbacks| callbacks.data == data).map(|found| export(it.inner.clock, found))
+    })
 }
 
 /// A hint for prefetching. Stores the `data` of up to `capacity` pending events that are likely to
@@ -48,7 +77,7 @@ pub unsafe extern "C" fn nextev_calendar_upcoming_data(
 ) -> usize {
     let Some(calendar) = calendar.filter(|_| !data.is_null()) else { return 0 };
     let mut stored = 0;
-    for callbacks in calendar.inner.soon().take(capacity) {
+    for callbacks in calendar.inner.upcoming_payloads().take(capacity) {
         // SAFETY: the caller's array has room for `capacity`.
         unsafe { data.add(stored).write(callbacks.data) };
         stored += 1;
@@ -80,4 +109,23 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel_if(
     };
     // SAFETY: the header allows only NULL or a live handle.
     unsafe { enter(calendar, cancel_if) }
+}
+
+/// As cancel_if, for the k events with this `data`, and reads how many it cancelled.
+/// Errors: OUT_OF_MEMORY. O(n + k log k).
+#[unsafe(no_mangle)]
+pub unsafe extern "C-unwind" fn nextev_calendar_cancel_data(
+    calendar: *mut nextev_calendar,
+    data: *mut c_void,
+    cancelled: *mut usize,
+) -> nextev_status {
+    let cancel_data = |handle: &mut Handle| {
+        let tokens = handle.get().inner.tokens(|callbacks| callbacks.data == data)?;
+        let count = tokens.filter(|&token| cancel(handle, token).is_ok()).count();
+        // SAFETY: an out-parameter is NULL or writable.
+        unsafe { put_raw(cancelled, count) };
+        Ok(())
+    };
+    // SAFETY: the header allows only NULL or a live handle.
+    unsafe { enter(calendar, cancel_data) }
 }

@@ -1,0 +1,266 @@
+//! Posting, moving and cancelling events.
+
+use super::{Action, Calendar, Event, Posted, Token};
+use crate::engine::{Delay, Entry, Id, Rank};
+use crate::error::{Refused, Result};
+use crate::time::Time;
+
+/// When an event is to run, and its place among its equals.
+#[derive(Clone, Copy)]
+pub(crate) enum When<K> {
+    At(K),
+    In(K),
+    AheadAt(K),
+}
+
+/// A valid time, and what stands for the delay until then; no delay for a post ahead.
+#[derive(Clone, Copy)]
+pub(crate) struct Due {
+    time: i64,
+    pub delay: Option<Delay>,
+}
+
+/// An event that has its slot, and is to get its entry.
+#[derive(Clone, Copy)]
+pub(crate) struct Post {
+    pub entry: Entry,
+    pub priority: i64,
+    pub token: Token,
+}
+
+impl<T, C: Time> Calendar<T, C> {
+    /// Posts an event behind those of the same time and priority.
+    ///
+    /// # Errors
+    /// [`InvalidTime`](crate::Error::InvalidTime), [`TimeInPast`](crate::Error::TimeInPast),
+    /// [`Full`](crate::Error::Full) and [`OutOfMemory`](crate::Error::OutOfMemory), each with the
+    /// payload.
+    #[inline]
+    pub fn post(&mut self, time: C, priority: i64, payload: T) -> Posted<T> {
+        self.post_and_report(When::At(time), priority, payload)
+    }
+
+    /// Posts an event `delay` from now.
+    ///
+    /// # Errors
+    /// Those of [`post`](Self::post). A negative delay is in the past, and an overflow is invalid.
+    #[inline]
+    pub fn post_in(&mut self, delay: C, priority: i64, payload: T) -> Posted<T> {
+        self.post_and_report(When::In(delay), priority, payload)
+    }
+
+    /// Posts an event ahead of those of the same time and priority.
+    ///
+    /// # Errors
+    /// Those of [`post`](Self::post).
+    pub fn post_ahead(&mut self, time: C, priority: i64, payload: T) -> Posted<T> {
+        self.post_and_report(When::AheadAt(time), priority, payload)
+    }
+
+    /// Moves a pending event to `time`, behind its equals there. It keeps its token.
+    ///
+    /// # Errors
+    /// [`InvalidTime`](crate::Error::InvalidTime), [`TimeInPast`](crate::Error::TimeInPast),
+    /// [`NotFound`](crate::Error::NotFound), [`OutOfMemory`](crate::Error::OutOfMemory).
+    #[inline]
+    pub fn reschedule(&mut self, token: Token, time: C) -> Result {
+        self.move_to(token, time)?;
+        self.report_pending(Action::Reschedule, token);
+        Ok(())
+    }
+
+    /// Changes a pending event's priority, and puts it behind its equals. It keeps its token.
+    ///
+    /// # Errors
+    /// [`NotFound`](crate::Error::NotFound), [`OutOfMemory`](crate::Error::OutOfMemory).
+    pub fn set_priority(&mut self, token: Token, priority: i64) -> Result {
+        let slot = self.slot_of(token)?;
+        let time = self.slots.get(slot).time;
+        match self.position(slot) {
+            Some(position) => self.move_special(position, time, priority, false),
+            None => {
+                self.move_ordinary(slot, Due { time, delay: Some(Delay(u32::MAX)) }, priority)?
+            }
+        }
+        self.report_pending(Action::Reschedule, token);
+        Ok(())
+    }
+
+    /// Removes a pending event and returns it. The clock does not move.
+    ///
+    /// # Errors
+    /// [`NotFound`](crate::Error::NotFound).
+    #[inline]
+    pub fn cancel(&mut self, token: Token) -> Result<Event<T, C>> {
+        let event = self.remove(token)?;
+        Ok(self.report(Action::Cancel, event))
+    }
+
+    /// Cancels and drops, in running order, every event that `matches`. O(n log n).
+    ///
+    /// # Errors
+    /// [`OutOfMemory`](crate::Error::OutOfMemory), before any is cancelled.
+    pub fn cancel_if(&mut self, mut matches: impl FnMut(Event<&T, C>) -> bool) -> Result {
+        for token in self.tokens(|_| true)? {
+            if self.get(token).is_some_and(&mut matches) {
+                self.cancel(token)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Cancels and drops, in running order, the k events with this payload, and returns k.
+    /// O(n + k log k).
+    ///
+    /// # Errors
+    /// Those of [`cancel_if`](Self::cancel_if).
+    pub fn cancel_payload(&mut self, payload: &T) -> Result<usize>
+    where
+        T: PartialEq,
+    {
+        let tokens = self.tokens(|other| other == payload)?;
+        Ok(tokens.filter(|&token| self.cancel(token).is_ok()).count())
+    }
+
+    /// Cancels and drops every event, in running order. O(n log n).
+    ///
+    /// # Errors
+    /// Those of [`cancel_if`](Self::cancel_if).
+    pub fn cancel_all(&mut self) -> Result {
+        self.cancel_if(|_| true)
+    }
+
+    #[inline(always)]
+    fn post_and_report(&mut self, when: When<C>, priority: i64, payload: T) -> Posted<T> {
+        let token = match self.due(when) {
+            Ok(due) if self.is_ready_for(due) => {
+                let (post, appended) = self.start_insert(due, priority, payload);
+                let is_done = appended.unwrap_or_else(|| self.try_finish_insert(post));
+                if is_done { post.token } else { self.finish_insert(post, due.delay)? }
+            }
+            due => self.insert(due, priority, payload)?,
+        };
+        self.report_pending(Action::Post, token);
+        Ok(token)
+    }
+}
+
+/// The work itself, untraced and for either clock's times, which the C API shares.
+impl<T, C: Time> Calendar<T, C> {
+    #[inline(always)]
+    pub(crate) fn due<K: Time>(&self, when: When<K>) -> Result<Due> {
+        let time = match when {
+            When::At(time) | When::AheadAt(time) => self.upcoming(time)?,
+            When::In(delay) => K::key_after(self.present.now(), delay)?,
+        };
+        let delay = match when {
+            When::At(time) => Some(time.since(K::from_key(self.present.now()))),
+            When::In(delay) => Some(delay),
+            When::AheadAt(_) => None,
+        };
+        Ok(Due { time, delay: delay.map(|delay| Delay(delay.delay_bits())) })
+    }
+
+    /// Whether `start_insert` will do instead of `insert`.
+    #[inline(always)]
+    pub(crate) fn is_ready_for(&self, due: Due) -> bool {
+        due.delay.is_some() && !self.turns.is_at_checkpoint() && self.slots.has_vacancy()
+    }
+
+    /// The quick way to post, which makes no call: it gives the event a slot, and then an entry if
+    /// that is a matter of appending it. If not, the post must be finished.
+    #[inline(always)]
+    pub(crate) fn start_insert(
+        &mut self,
+        due: Due,
+        priority: i64,
+        payload: T,
+    ) -> (Post, Option<bool>) {
+        // The slot comes first, though it may have to be undone, as that frees the most registers.
+        let (id, token) = self.slots.insert(due.time, priority, self.turns.take(), payload);
+        let post = Post { entry: Entry { time: due.time, id }, priority, token };
+        (post, self.engine.try_append(post.entry, priority, due.delay.unwrap_or_default()))
+    }
+
+    /// Finishes a post that `start_insert` gave `None` for, if that is quick.
+    #[inline(always)]
+    pub(crate) fn try_finish_insert(&mut self, post: Post) -> bool {
+        self.engine.try_insert(post.entry, post.priority, &self.slots)
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish_insert(&mut self, post: Post, delay: Option<Delay>) -> Posted<T> {
+        match self.engine.push(Rank::new(post.entry, post.priority), delay, &self.slots) {
+            Ok(()) => Ok(post.token),
+            Err(error) => {
+                Err(Refused { error, item: self.slots.remove(post.entry.id.slot()).payload })
+            }
+        }
+    }
+
+    /// The long way to post, which always will do.
+    #[inline]
+    pub(crate) fn insert(&mut self, due: Result<Due>, priority: i64, payload: T) -> Posted<T> {
+        let admit = |due| self.slots.make_room().and_then(|()| Ok((due, self.take_turn(due)?)));
+        match due.and_then(admit) {
+            Ok((due, turn)) => {
+                let (id, token) = self.slots.insert(due.time, priority, turn, payload);
+                self.finish_insert(
+                    Post { entry: Entry { time: due.time, id }, priority, token },
+                    due.delay,
+                )
+            }
+            Err(error) => Err(Refused { error, item: payload }),
+        }
+    }
+
+    #[inline(always)]
+    fn take_turn(&mut self, due: Due) -> Result<u32> {
+        let Some(delay) = due.delay else { return self.take_turn_ahead() };
+        if self.turns.is_at_checkpoint() {
+            self.pass_checkpoint()?;
+            self.engine.consider_lane(due.time, delay, self.turns.next);
+        }
+        Ok(self.turns.take())
+    }
+
+    #[inline(always)]
+    pub(crate) fn move_to(&mut self, token: Token, time: impl Time) -> Result {
+        let due = self.due(When::At(time))?;
+        let slot = self.slot_of(token)?;
+        let priority = self.slots.get(slot).priority;
+        let Some(position) = self.position(slot) else {
+            return self.move_ordinary(slot, due, priority);
+        };
+        self.move_special(position, due.time, priority, true);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn move_ordinary(&mut self, slot: u32, due: Due, priority: i64) -> Result {
+        let entry = Entry { time: due.time, id: Id::new(slot, self.take_turn(due)?) };
+        let appended = self.engine.try_append(entry, priority, due.delay.unwrap_or_default());
+        if !appended.unwrap_or_else(|| self.engine.try_insert(entry, priority, &self.slots)) {
+            self.engine.push(Rank::new(entry, priority), due.delay, &self.slots)?;
+        }
+        let slot = self.slots.set_turn(slot, entry.id.turn());
+        (slot.time, slot.priority) = (due.time, priority);
+        self.engine.note_dead(&self.slots);
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(crate) fn remove(&mut self, token: Token) -> Result<Event<T>> {
+        self.slot_of(token).map(|slot| self.remove_slot(slot))
+    }
+
+    #[inline(always)]
+    pub(super) fn remove_slot(&mut self, slot: u32) -> Event<T> {
+        if let Some(position) = self.position(slot) {
+            return self.remove_special(position);
+        }
+        let event = self.slots.remove(slot);
+        self.engine.note_dead(&self.slots);
+        event
+    }
+}

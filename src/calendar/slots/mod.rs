@@ -1,0 +1,346 @@
+//! The slot table: where pending events live, and what tokens name.
+//!
+//! Invariants:
+//! - A slot's payload is initialised exactly when `is_pending`.
+//! - A generation is odd while its event is pending, and only ever rises, so no token is issued
+//!   twice. A slot that runs out of generations retires.
+//! - A vacant slot's `turn` is the next vacant slot, which no entry's turn can equal. They form a
+//!   stack, so that the next post finds a warm slot.
+
+mod shrink;
+
+use super::Event;
+use crate::engine::{Entry, Events, Id};
+use crate::error::{Error, Result};
+use crate::memory::{MAX_ITEMS, Pointing, prefetch, prefetch_near, reserve_by};
+use crate::time::Time;
+use shrink::Moved;
+use std::mem::MaybeUninit;
+use std::num::NonZeroU64;
+
+/// Names one pending event, and never a later one of its calendar.
+///
+/// On another calendar it may name an unrelated event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Token(pub(crate) NonZeroU64);
+
+impl Token {
+    #[inline(always)]
+    fn new(index: u32, generation: u32) -> Self {
+        debug_assert!(generation % 2 == 1);
+        // SAFETY: only pending events get tokens, and their generations are odd.
+        Self(unsafe { NonZeroU64::new_unchecked(u64::from(generation) << 32 | u64::from(index)) })
+    }
+}
+
+const LAST_GENERATION: u32 = u32::MAX - 4;
+const RETIRED: u32 = LAST_GENERATION + 1;
+/// In place of a generation: `shrink` moved an event here, whose token names another slot.
+const MOVED_IN: u32 = RETIRED + 2;
+const NO_SLOT: u32 = MAX_ITEMS as u32;
+/// Up to so many slots mostly stay in the first cache, or in the nearer ones.
+const IN_L1: usize = 1 << 9;
+const IN_CACHE: usize = 1 << 15;
+
+#[repr(C)]
+pub(super) struct Slot<T> {
+    pub time: i64,
+    pub priority: i64,
+    generation: u32,
+    /// Its entry's turn; or, below `turns::FIRST`, its position among the specials.
+    pub turn: u32,
+    payload: MaybeUninit<T>,
+}
+
+impl<T> Slot<T> {
+    #[inline(always)]
+    fn is_pending(&self) -> bool {
+        self.generation % 2 == 1 || self.generation == MOVED_IN
+    }
+
+    #[inline(always)]
+    pub fn payload(&self) -> Option<&T> {
+        // SAFETY: a pending slot's payload is initialised.
+        self.is_pending().then(|| unsafe { self.payload.assume_init_ref() })
+    }
+}
+
+impl<T> Drop for Slot<T> {
+    fn drop(&mut self) {
+        if self.is_pending() {
+            // SAFETY: a pending slot's payload is initialised.
+            unsafe { self.payload.assume_init_drop() }
+        }
+    }
+}
+
+struct Occupancy {
+    /// The top of the stack of vacant slots.
+    vacant: u32,
+    len: usize,
+}
+
+/// A pending slot with an odd generation that is not its last. It lets a caller finish its loads
+/// before the slot is written: on many virtual machines they would wait for that store's address.
+pub(super) struct Plain<'a, T> {
+    index: u32,
+    slot: &'a mut Slot<T>,
+    table: &'a mut Occupancy,
+}
+
+impl<T> Plain<'_, T> {
+    #[inline(always)]
+    pub fn remove(self) -> Event<T> {
+        let Self { index, slot, table } = self;
+        let (time, priority, generation) = (slot.time, slot.priority, slot.generation);
+        // SAFETY: the slot is pending, and stops being so below, so its payload is read once.
+        let payload = unsafe { slot.payload.assume_init_read() };
+        table.len -= 1;
+        (slot.turn, slot.generation) =
+            (std::mem::replace(&mut table.vacant, index), generation + 1);
+        Event { time, priority, token: Token::new(index, generation), payload }
+    }
+}
+
+pub(super) struct Slots<T> {
+    slots: Vec<Slot<T>>,
+    occupancy: Occupancy,
+    retired: usize,
+    /// Where a new slot starts: past every token of the slots that `shrink` gave back.
+    first_generation: u32,
+    max_slots: usize,
+    moved: Moved,
+    /// Prefetches what payloads point to, if their type is known to.
+    prefetch_targets: fn(&Self, &[Entry]),
+}
+
+impl<T> Slots<T> {
+    pub fn new() -> Self {
+        Self {
+            slots: Vec::new(),
+            occupancy: Occupancy { vacant: NO_SLOT, len: 0 },
+            retired: 0,
+            first_generation: 0,
+            max_slots: MAX_ITEMS,
+            moved: Moved::default(),
+            prefetch_targets: |_, _| (),
+        }
+    }
+
+    pub fn reserve(&mut self, additional: usize) -> Result {
+        let missing =
+            additional.saturating_sub(self.slots.len() - self.occupancy.len - self.retired);
+        if missing > self.max_slots - self.slots.len() {
+            return Err(Error::Full);
+        }
+        // Buckets take a share of a small calendar's memory, and next to none of a large one's.
+        let parts = if self.slots.len() > IN_CACHE { 2 } else { 3 };
+        reserve_by(&mut self.slots, missing, parts)
+    }
+
+    #[inline(always)]
+    pub fn has_vacancy(&self) -> bool {
+        (self.occupancy.vacant as usize) < self.slots.len()
+    }
+
+    /// Sees that `insert` has a slot.
+    #[inline]
+    pub fn make_room(&mut self) -> Result {
+        if self.has_vacancy() { Ok(()) } else { self.add_slots() }
+    }
+
+    #[cold]
+    fn add_slots(&mut self) -> Result {
+        const AT_ONCE: usize = 64;
+        self.reserve(1)?;
+        let (first, generation) = (self.slots.len(), self.first_generation);
+        let end = self.slots.capacity().min(self.max_slots).min(first + AT_ONCE);
+        self.slots.extend((first + 1..=end).map(|next| {
+            let turn = if next < end { next as u32 } else { NO_SLOT };
+            Slot { time: 0, priority: 0, generation, turn, payload: MaybeUninit::uninit() }
+        }));
+        self.occupancy.vacant = first as u32;
+        Ok(())
+    }
+
+    /// Needs a vacancy.
+    #[inline(always)]
+    pub fn insert(&mut self, time: i64, priority: i64, turn: u32, payload: T) -> (Id, Token) {
+        let index = self.occupancy.vacant;
+        let slot = &mut self.slots[index as usize];
+        let (next, generation) = (slot.turn, slot.generation + 1);
+        slot.payload.write(payload);
+        (slot.time, slot.priority, slot.generation, slot.turn) = (time, priority, generation, turn);
+        (self.occupancy.vacant, self.occupancy.len) = (next, self.occupancy.len + 1);
+        (Id::new(index, turn), Token::new(index, generation))
+    }
+
+    /// The entry's event, if it is live and removing it is quick.
+    #[inline(always)]
+    pub fn plain(&mut self, id: Id) -> Option<Plain<'_, T>> {
+        let slot = self.slots.get_mut(id.slot() as usize)?;
+        // An entry's turn is at least `FIRST`, which only a pending slot's is.
+        (slot.turn == id.turn() && slot.generation < LAST_GENERATION).then_some(Plain {
+            index: id.slot(),
+            slot,
+            table: &mut self.occupancy,
+        })
+    }
+
+    /// Takes a pending event, and vacates its slot.
+    #[inline(always)]
+    pub fn remove(&mut self, index: u32) -> Event<T> {
+        let slot = &mut self.slots[index as usize];
+        if slot.generation < LAST_GENERATION && slot.generation % 2 == 1 {
+            return Plain { index, slot, table: &mut self.occupancy }.remove();
+        }
+        self.remove_unusual(index)
+    }
+
+    #[cold]
+    fn remove_unusual(&mut self, index: u32) -> Event<T> {
+        assert!(self.get(index).is_pending());
+        let (token, generation) = (self.token(index), self.own_generation(index));
+        // An event that was moved in has not used up a generation of this slot's.
+        self.slots[index as usize].generation = 1;
+        let event = self.remove(index);
+        let slot = &mut self.slots[index as usize];
+        slot.generation = generation.next_multiple_of(2);
+        if slot.generation == RETIRED {
+            self.occupancy.vacant = slot.turn;
+            self.retired += 1;
+        }
+        Event { token, ..event }
+    }
+
+    /// The slot of a pending event.
+    #[inline(always)]
+    pub fn find(&self, token: Token) -> Option<u32> {
+        let (index, generation) = (token.0.get() as u32, (token.0.get() >> 32) as u32);
+        match self.slots.get(index as usize) {
+            Some(slot) if slot.generation == generation && generation % 2 == 1 => Some(index),
+            _ => self.find_moved(token),
+        }
+    }
+
+    #[inline]
+    pub fn token(&self, index: u32) -> Token {
+        match self.get(index).generation {
+            MOVED_IN => self.moved.token(index),
+            generation => Token::new(index, generation),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: u32) -> &Slot<T> {
+        &self.slots[index as usize]
+    }
+
+    /// Every slot, by index, pending or not.
+    #[inline(always)]
+    pub fn all(&self) -> &[Slot<T>] {
+        &self.slots
+    }
+
+    /// Of a pending slot. Its old entry, if any, is then dead.
+    #[inline(always)]
+    pub fn set_turn(&mut self, index: u32, turn: u32) -> &mut Slot<T> {
+        let slot = &mut self.slots[index as usize];
+        assert!(slot.is_pending());
+        slot.turn = turn;
+        slot
+    }
+
+    #[inline]
+    pub fn event<C: Time>(&self, index: u32) -> Event<&T, C> {
+        let slot = self.get(index);
+        Event {
+            time: C::from_key(slot.time),
+            priority: slot.priority,
+            token: self.token(index),
+            payload: slot.payload().expect("a pending slot"),
+        }
+    }
+
+    /// Drops every event.
+    pub fn clear(&mut self) {
+        for index in 0..self.slots.len() as u32 {
+            if self.get(index).is_pending() {
+                self.remove(index);
+            }
+        }
+        self.relist();
+    }
+
+    /// Lists the vacant slots afresh, lowest first.
+    fn relist(&mut self) {
+        self.occupancy.vacant = NO_SLOT;
+        for (index, slot) in self.slots.iter_mut().enumerate().rev() {
+            if !slot.is_pending() && slot.generation != RETIRED {
+                slot.turn = std::mem::replace(&mut self.occupancy.vacant, index as u32);
+            }
+        }
+    }
+
+    /// Brings every generation to within `steps` of its limit.
+    #[cfg(feature = "_internals")]
+    pub fn age(&mut self, steps: u32, max_slots: usize) {
+        assert_eq!(self.occupancy.len, 0);
+        self.max_slots = max_slots;
+        for slot in &mut self.slots {
+            slot.generation = slot.generation.max(RETIRED - 2 * steps);
+        }
+    }
+}
+
+impl<T: Pointing> Slots<T> {
+    pub fn enable_prefetching_targets(&mut self) {
+        self.prefetch_targets = |slots, entries| {
+            for slot in entries.iter().rev().filter_map(|it| slots.slots.get(it.id.slot() as usize))
+            {
+                // Again, since a CPU may drop prefetches that come in a burst.
+                prefetch_near(slot);
+                slot.payload().inspect(|payload| prefetch(payload.target()));
+            }
+        };
+    }
+}
+
+impl<T> Events for Slots<T> {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.occupancy.len
+    }
+
+    #[inline(always)]
+    fn peak(&self) -> usize {
+        self.slots.len()
+    }
+
+    #[inline(always)]
+    fn priority(&self, id: Id) -> Option<i64> {
+        let slot = self.slots.get(id.slot() as usize)?;
+        (slot.turn == id.turn()).then_some(slot.priority)
+    }
+
+    #[inline]
+    fn prefetch(&self, entries: &[Entry]) {
+        let slots =
+            entries.iter().map(|it| self.slots.as_ptr().wrapping_add(it.id.slot() as usize));
+        if self.slots.len() > IN_CACHE {
+            // A slot may straddle two cache lines.
+            slots.for_each(|slot| {
+                [slot, slot.wrapping_add(1).wrapping_byte_sub(1)].into_iter().for_each(prefetch)
+            });
+        } else if self.slots.len() > IN_L1 {
+            slots.for_each(|slot| prefetch_near(slot.wrapping_byte_add(size_of::<Slot<T>>() / 2)));
+        }
+    }
+
+    #[inline]
+    fn prefetch_targets(&self, entries: &[Entry]) {
+        if self.slots.len() > IN_CACHE {
+            (self.prefetch_targets)(self, entries);
+        }
+    }
+}

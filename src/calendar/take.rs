@@ -1,0 +1,121 @@
+//! Finding and taking the next event, and moving the clock.
+
+use super::present::absorb;
+use super::{Action, Calendar, Event};
+use crate::engine::Entry;
+use crate::error::{Error, Result};
+use crate::time::{Clock, Key, Time};
+
+/// The next event, and where it waits.
+#[derive(Clone, Copy)]
+pub(super) enum Next {
+    Ordinary(Entry),
+    Special { slot: u32, time: i64 },
+}
+
+impl Next {
+    #[inline(always)]
+    pub fn time(&self) -> i64 {
+        match self {
+            Self::Ordinary(entry) => entry.time,
+            Self::Special { time, .. } => *time,
+        }
+    }
+}
+
+impl<T, C: Time> Calendar<T, C> {
+    /// The next event. An earlier one may still be posted.
+    #[inline]
+    pub fn peek(&mut self) -> Option<Event<&T, C>> {
+        let slot = match self.next()? {
+            Next::Ordinary(entry) => entry.id.slot(),
+            Next::Special { slot, .. } => slot,
+        };
+        Some(self.slots.event(slot))
+    }
+
+    /// Takes the next event and moves the clock to it.
+    #[inline]
+    pub fn pop(&mut self) -> Option<Event<T, C>> {
+        let event = self.take_ready(i64::MAX).or_else(|| self.take_until(i64::MAX))?;
+        Some(self.report(Action::Run, event))
+    }
+
+    /// Takes the next event if it is due at or before `time`. If not, the clock stays.
+    ///
+    /// # Errors
+    /// [`Error::InvalidTime`], [`Error::TimeInPast`].
+    #[inline]
+    pub fn pop_until(&mut self, time: C) -> Result<Option<Event<T, C>>> {
+        let last = self.upcoming(time)?;
+        let event = self.take_ready(last).or_else(|| self.take_until(last));
+        Ok(event.map(|event| self.report(Action::Run, event)))
+    }
+
+    /// Moves the clock, which may reach a pending event's time but not pass it.
+    ///
+    /// # Errors
+    /// [`Error::InvalidTime`], [`Error::TimeInPast`], [`Error::EventSkipped`].
+    pub fn advance_to(&mut self, time: C) -> Result {
+        let time = self.upcoming(time)?;
+        if self.next().is_some_and(|next| next.time() < time) {
+            return Err(Error::EventSkipped);
+        }
+        self.present.idle_until(time);
+        Ok(())
+    }
+
+    /// `take_until`, if that is quick. It makes no call.
+    #[inline(always)]
+    pub(crate) fn take_ready(&mut self, last: i64) -> Option<Event<T>> {
+        let Entry { time, id } = self.engine.ready().filter(|entry| entry.time <= last)?;
+        let slot = self.slots.plain(id)?;
+        self.engine.remove();
+        self.present.arrive_at(time);
+        Some(Event { time, ..slot.remove() })
+    }
+
+    /// Takes the next event, untraced, unless it is later than the key `last`.
+    #[inline]
+    pub(crate) fn take_until(&mut self, last: i64) -> Option<Event<T>> {
+        let next = self.next().filter(|next| next.time() <= last)?;
+        Some(self.take(next))
+    }
+
+    /// Tells the engine from which time on `take_ready` would skip something.
+    pub(super) fn update_ready_limit(&mut self) {
+        let first_special = self.specials.first().map_or(i64::MAX, |(_, rank)| rank.time);
+        self.engine.set_ready_limit(self.fingerprint.map_or(first_special, |_| i64::MIN));
+    }
+
+    #[inline(always)]
+    pub(super) fn next(&mut self) -> Option<Next> {
+        let ordinary = self.engine.next(&self.slots);
+        match self.specials.first() {
+            Some((slot, rank)) if ordinary.is_none_or(|next| rank <= next) => {
+                Some(Next::Special { slot, time: rank.time })
+            }
+            _ => ordinary.map(|rank| Next::Ordinary(rank.entry())),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&mut self, next: Next) -> Event<T> {
+        let event = match next {
+            Next::Ordinary(entry) => {
+                self.engine.remove();
+                self.slots.remove(entry.id.slot())
+            }
+            Next::Special { .. } => self.take_special(),
+        };
+        self.present.arrive_at(event.time);
+        if let Some(fingerprint) = &mut self.fingerprint {
+            let time = match self.clock {
+                Clock::Ticks => event.time as u64,
+                Clock::F64 => f64::from_key(event.time).to_bits(),
+            };
+            *fingerprint = absorb(absorb(*fingerprint, time), event.priority as u64);
+        }
+        event
+    }
+}

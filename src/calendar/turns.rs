@@ -1,0 +1,91 @@
+//! Turns: the numbers that order events of one time and priority.
+//!
+//! Posts count up from the middle of the range, and posts ahead count down. When either end is
+//! reached, the pending events are numbered afresh, which is at most once in about 2³⁰ posts.
+
+use super::Calendar;
+use crate::engine::{Events, Id};
+use crate::error::Result;
+use crate::memory::{MAX_ITEMS, reserve};
+use crate::time::Time;
+
+/// Lower numbers are indices, which a slot keeps in place of a turn when it has no entry.
+pub(super) const FIRST: u32 = MAX_ITEMS as u32 + 1;
+const MIDDLE: u32 = 1 << 31;
+/// One post in so many takes the long way, and looks for a delay that deserves a lane. A prime, so
+/// that it meets every delay of a cycle.
+const STRIDE: u32 = 251;
+
+pub(super) struct Turns {
+    /// The next post's.
+    pub next: u32,
+    /// That of the next post to take the long way.
+    checkpoint: u32,
+    /// The last post ahead's.
+    ahead: u32,
+}
+
+impl Turns {
+    pub fn starting_after(taken: u32) -> Self {
+        Self { next: MIDDLE + taken, checkpoint: MIDDLE + taken + STRIDE, ahead: MIDDLE }
+    }
+
+    #[inline(always)]
+    pub fn is_at_checkpoint(&self) -> bool {
+        self.next == self.checkpoint
+    }
+
+    /// Not at a checkpoint.
+    #[inline(always)]
+    pub fn take(&mut self) -> u32 {
+        self.next += 1;
+        self.next - 1
+    }
+
+    /// Every counter to within `steps` of its end.
+    #[cfg(feature = "_internals")]
+    pub fn aged(steps: u32) -> Self {
+        Self { next: u32::MAX - steps, checkpoint: u32::MAX, ahead: FIRST + steps }
+    }
+}
+
+impl<T, C: Time> Calendar<T, C> {
+    /// Sets the next checkpoint, so that `Turns::take` has a turn to give.
+    #[inline(never)]
+    pub(super) fn pass_checkpoint(&mut self) -> Result {
+        if self.turns.next == u32::MAX {
+            self.renumber()?;
+        } else {
+            self.turns.checkpoint = self.turns.next.saturating_add(STRIDE);
+        }
+        Ok(())
+    }
+
+    /// A turn before all others.
+    pub(super) fn take_turn_ahead(&mut self) -> Result<u32> {
+        if self.turns.ahead == FIRST {
+            self.renumber()?;
+        }
+        self.engine.expect_old_turns();
+        self.turns.ahead -= 1;
+        Ok(self.turns.ahead)
+    }
+
+    #[cold]
+    fn renumber(&mut self) -> Result {
+        let mut old = Vec::new();
+        reserve(&mut old, self.slots.len())?;
+        self.engine.sweep(&self.slots);
+        old.extend(self.engine.entries().map(|entry| entry.id.turn()));
+        old.extend(self.specials.turns_mut().map(|turn| *turn));
+        old.sort_unstable();
+        let new = |turn| MIDDLE + old.partition_point(|&other| other < turn) as u32;
+        for entry in self.engine.entries() {
+            self.slots.set_turn(entry.id.slot(), new(entry.id.turn()));
+        }
+        self.engine.rename(&|id| Id::new(id.slot(), new(id.turn())));
+        self.specials.turns_mut().for_each(|turn| *turn = new(*turn));
+        self.turns = Turns::starting_after(old.len() as u32);
+        Ok(())
+    }
+}

@@ -1,0 +1,354 @@
+//! The ordering engine: a ladder queue, and beside it lanes for entries that come in order.
+//! `docs/architecture.md` follows an event through it.
+//!
+//! Invariants:
+//! - The bottom holds the ladder's times up to the rungs' floor, and the rungs the later ones.
+//! - Unless `mixed`, entries of one time stand in running order in their bucket.
+//! - `spare_chunks` are free after each push, so that taking needs no memory.
+//! - `dead` counts the entries whose events were cancelled or moved.
+
+mod bottom;
+#[cfg(feature = "_internals")]
+mod check;
+mod entry;
+mod lanes;
+mod pool;
+mod refill;
+mod rungs;
+mod sort;
+
+#[cfg(feature = "_internals")]
+pub use check::Shape;
+pub(crate) use entry::{Entry, Events, Id, Rank};
+pub(crate) use lanes::Delay;
+
+use crate::error::Result;
+use bottom::Bottom;
+use lanes::Lanes;
+use pool::{CHUNK, Pool};
+use refill::Pace;
+use rungs::Rungs;
+use sort::Sorter;
+
+/// Up to so many entries, sorting every post into the bottom is cheaper than having rungs.
+const FEW: usize = 40;
+
+pub(crate) struct Engine {
+    bottom: Bottom,
+    rungs: Rungs,
+    lanes: Lanes,
+    pool: Pool,
+    /// `spare_chunks` for the pool's size.
+    spare: usize,
+    /// Entries from this time on are never ready, and so are left to `next`.
+    ready_limit: i64,
+    /// The bottom's next entry is ready if it is below this, and so runs before those in the lanes.
+    gate: Entry,
+    /// Not 0 once there has been a priority or a post ahead, so that ties need a closer look.
+    mixed: i64,
+    dead: usize,
+    pace: Pace,
+    sorter: Sorter,
+}
+
+impl Engine {
+    pub fn new() -> Self {
+        Self {
+            bottom: Bottom::new(FEW),
+            rungs: Rungs::new(),
+            lanes: Lanes::new(),
+            pool: Pool::default(),
+            spare: Self::spare_chunks(0),
+            ready_limit: i64::MAX,
+            gate: Entry::start_of(i64::MAX),
+            mixed: 0,
+            dead: 0,
+            pace: Pace::default(),
+            sorter: Sorter::detect(),
+        }
+    }
+
+    /// An empty engine with the same settings.
+    pub fn empty_copy(&self) -> Self {
+        let (sorter, ready_limit) = (self.sorter, self.ready_limit);
+        Self { sorter, ready_limit, gate: Entry::start_of(ready_limit), ..Self::new() }
+    }
+
+    /// Keeps the memory.
+    pub fn clear(&mut self) {
+        self.bottom = Bottom::new(FEW);
+        self.rungs.clear();
+        self.lanes.clear();
+        self.pool.clear();
+        (self.gate, self.mixed, self.dead) = (Entry::start_of(self.ready_limit), 0, 0);
+        self.pace = Pace::default();
+    }
+
+    pub fn reserve(&mut self, additional: usize) -> Result {
+        if self.rungs.len() == 0 {
+            self.rungs.reserve(1)?;
+        }
+        self.reserve_chunks((additional + bottom::CAPACITY) / CHUNK + 2 * lanes::DELAY_LANES)
+    }
+
+    /// Enough to sort the whole pool into overflow lanes, each with a partly used chunk at both ends.
+    fn spare_chunks(chunks: usize) -> usize {
+        2 * lanes::most_overflow_lanes(chunks)
+    }
+
+    /// Sees that `count` chunks are free, and the spare ones besides.
+    #[inline]
+    fn reserve_chunks(&mut self, count: usize) -> Result {
+        #[cold]
+        fn grow(engine: &mut Engine, count: usize) -> Result {
+            let used = engine.pool.chunks() - engine.pool.free_chunks() + count;
+            let mut chunks = engine.pool.chunks();
+            while chunks < used + Engine::spare_chunks(chunks) {
+                chunks = used + Engine::spare_chunks(chunks);
+            }
+            engine.lanes.reserve(chunks)?;
+            engine.pool.add_chunks(chunks - engine.pool.chunks())?;
+            engine.spare = Engine::spare_chunks(chunks);
+            Ok(())
+        }
+        if self.pool.free_chunks() >= count + self.spare { Ok(()) } else { grow(self, count) }
+    }
+
+    /// Leaves the entries from this time on to `next`.
+    pub fn set_ready_limit(&mut self, time: i64) {
+        self.ready_limit = time;
+        self.gate =
+            Entry::start_of(if self.lanes.is_empty() { time } else { self.gate.time.min(time) });
+    }
+
+    /// Makes sure that no entry from this time on is ready.
+    #[inline]
+    fn close_gate_at(&mut self, time: i64) {
+        if time <= self.gate.time {
+            self.gate = Entry::start_of(time);
+        }
+    }
+
+    /// `push` for the newest turn, if the entry goes to a list that has room. It makes no call.
+    /// `None` if the entry may belong in the bottom.
+    #[inline(always)]
+    pub fn try_append(&mut self, entry: Entry, priority: i64, delay: Delay) -> Option<bool> {
+        self.mixed |= priority;
+        if let Some(pushed) = self.lanes.try_push(&mut self.pool, entry, priority, delay) {
+            return Some(pushed);
+        }
+        Some(self.pool.try_push(self.rungs.main_bucket(entry.time)?, entry))
+    }
+
+    /// Likewise, if `try_append` gave `None` and the entry goes to a bottom that has room.
+    #[inline(always)]
+    pub fn try_insert(&mut self, entry: Entry, priority: i64, events: &impl Events) -> bool {
+        let passes = |id| events.priority(id).is_some_and(|other| other < priority);
+        entry.time <= self.rungs.floor() && self.bottom.try_insert(entry, passes)
+    }
+
+    /// Adds an entry, which `events` need not know yet. On failure the order is as before.
+    /// With a `delay` it has the newest turn.
+    #[inline]
+    pub fn push(&mut self, rank: Rank, delay: Option<Delay>, events: &impl Events) -> Result {
+        self.mixed |= rank.priority();
+        if let Some(lane) = delay.and_then(|delay| self.lanes.find(rank, delay)) {
+            // It may run before all that the bottom holds, and will then need a place there.
+            let was_empty = !self.lanes.is_occupied(lane);
+            if was_empty && self.bottom.entries().len() > bottom::CAPACITY {
+                self.spill()?;
+            }
+            self.reserve_chunks(1)?;
+            if was_empty {
+                self.close_gate_at(rank.time);
+            }
+            self.lanes.push(&mut self.pool, lane, rank);
+            return Ok(());
+        }
+        if rank.time <= self.rungs.floor() && self.bottom.is_full() {
+            self.spill()?;
+        }
+        if rank.time <= self.rungs.floor() {
+            self.bottom.insert(rank, events);
+        } else {
+            self.reserve_chunks(1)?;
+            self.pool.push(self.rungs.bucket(rank.time), rank.entry());
+        }
+        Ok(())
+    }
+
+    /// Must precede a push that runs before an equal that is here.
+    pub fn expect_old_turns(&mut self) {
+        self.mixed = 1;
+        self.close_gate_at(self.gate.time);
+    }
+
+    /// Opens a lane for this delay if the latest posts seem to have used it. Asked now and then.
+    pub fn consider_lane(&mut self, time: i64, delay: Delay, turn: u32) {
+        const CROWD: usize = 3;
+        let is_recent = |entry: &Entry, within| turn.wrapping_sub(entry.id.turn()) <= within;
+        let is_promising = if time > self.rungs.floor() {
+            let latest = self.pool.back(self.rungs.bucket(time)).iter();
+            latest.filter(|entry| entry.time == time && is_recent(entry, 64)).count() >= CROWD
+        } else {
+            // It has far to go in the bottom, and follows the latest posts there.
+            let entries = self.bottom.entries();
+            let sooner = &entries[entries.partition_point(|entry| entry.time > time)..];
+            sooner.len() >= 3 * CROWD && sooner[..CROWD].iter().all(|entry| is_recent(entry, 12))
+        };
+        // A lane is a saving, so going without is no failure.
+        if is_promising && self.reserve_chunks(0).is_ok() {
+            self.lanes.open(delay);
+        }
+    }
+
+    /// Hands the later half of the bottom back to the rungs. Entries of one time stay together.
+    #[inline(never)]
+    fn spill(&mut self) -> Result {
+        let entries = self.bottom.entries();
+        let cut = entries[entries.len() / 2].time;
+        let count = entries.iter().filter(|entry| entry.time >= cut).count();
+        self.reserve_chunks(self.rungs.buckets_from(cut).min(count) + count.div_ceil(CHUNK))?;
+        self.rungs.lower_floor(cut - 1)?;
+        for &entry in self.bottom.entries()[..count].iter().rev() {
+            self.pool.push(self.rungs.bucket(entry.time), entry);
+        }
+        self.bottom.drop_latest(count);
+        self.bottom.set_limit(bottom::CAPACITY);
+        Ok(())
+    }
+
+    /// The next entry, if it takes no search. It may be dead.
+    #[inline(always)]
+    pub fn ready(&self) -> Option<Entry> {
+        Some(self.bottom.next_or_stopper()).filter(|entry| entry.is_below(self.gate))
+    }
+
+    /// Finds the next live entry, and leaves it next in the bottom.
+    #[inline(always)]
+    pub fn next(&mut self, events: &impl Events) -> Option<Rank> {
+        self.ready().and_then(|entry| events.rank(entry)).or_else(|| {
+            self.search(events);
+            events.rank(self.bottom.next_or_stopper())
+        })
+    }
+
+    /// Removes what `ready` or `next` has just given.
+    #[inline(always)]
+    pub fn remove(&mut self) {
+        self.bottom.pop();
+    }
+
+    #[inline(never)]
+    fn search(&mut self, events: &impl Events) {
+        loop {
+            let (lane, first, second) = match self.lanes.is_empty() {
+                true => (0, Rank::LAST, Rank::LAST),
+                false => self.lanes.first(&mut self.pool, &mut self.dead, events),
+            };
+            self.gate = Entry::start_of(self.ready_limit.min(first.time));
+            let own = self.first_in_bottom(events);
+            let floor = self.rungs.floor();
+            if own == Rank::LAST && floor < first.time {
+                self.refill(events);
+            } else if first < own {
+                let rival = second.min(own).min(Rank { time: floor, ..Rank::LAST });
+                return self.take_from_lane(lane, rival, second.time, events);
+            } else {
+                return;
+            }
+        }
+    }
+
+    /// Stacks on the bottom a lane's entries before `rival`. No other lane has one before `others`.
+    #[inline(always)]
+    fn take_from_lane(&mut self, lane: usize, rival: Rank, others: i64, events: &impl Events) {
+        self.bottom.set_limit(bottom::CAPACITY);
+        let (old_len, mut next) = (self.bottom.entries().len(), 0);
+        self.bottom.stack(|room| {
+            let count;
+            (count, next) = self.lanes.take(&mut self.pool, lane, rival, room, events);
+            count
+        });
+        let (old, new) = self.bottom.entries().split_at(old_len);
+        events.prefetch(new);
+        events.prefetch_targets(new);
+        self.gate = Entry::start_of(self.ready_limit.min(others).min(next));
+        // New entries at the gate's time may pass too, if their turns set them apart from the old.
+        if new[0].time == self.gate.time && self.gate.time < self.ready_limit {
+            let tied = old.iter().rev().take_while(|entry| entry.time == new[0].time);
+            self.gate.id =
+                tied.map(|entry| entry.id).fold(Id::new(u32::MAX, new[0].id.turn()), Id::min);
+        }
+    }
+
+    /// Drops dead entries until one is live.
+    #[inline(always)]
+    fn first_in_bottom(&mut self, events: &impl Events) -> Rank {
+        while let Some(&entry) = self.bottom.entries().last() {
+            if let Some(rank) = events.rank(entry) {
+                return rank;
+            }
+            self.bottom.pop();
+            self.dead -= 1;
+        }
+        Rank::LAST
+    }
+
+    /// Notes that an entry has gone dead, and sweeps once the dead are enough to pay for it.
+    #[inline(always)]
+    pub fn note_dead(&mut self, events: &impl Events) {
+        self.dead += 1;
+        if self.dead > events.len() + self.rungs.bucket_count() + CHUNK {
+            self.sweep(events);
+        }
+    }
+
+    /// Drops the dead entries.
+    #[inline(never)]
+    pub fn sweep(&mut self, events: &impl Events) {
+        self.retain(|entry| events.is_live(entry.id));
+        self.dead = 0;
+    }
+
+    /// Changes every id, in a way that keeps the order of the turns. Needs a `sweep` first.
+    pub fn rename(&mut self, new_id: &dyn Fn(Id) -> Id) {
+        self.retain(|entry| {
+            entry.id = new_id(entry.id);
+            true
+        });
+    }
+
+    #[inline(always)]
+    fn retain(&mut self, keep: impl Fn(&mut Entry) -> bool) {
+        self.close_gate_at(self.gate.time);
+        self.bottom.retain(&keep);
+        self.lanes.retain(&mut self.pool, &keep);
+        for bucket in self.rungs.buckets_mut().iter_mut().filter(|it| !it.is_empty()) {
+            self.pool.retain(bucket, &keep);
+        }
+    }
+
+    /// Some entries that run soon, in running order. They may be dead.
+    #[inline]
+    pub fn upcoming(&self) -> impl Iterator<Item = Id> {
+        self.bottom.entries().iter().rev().map(|entry| entry.id)
+    }
+
+    /// The entries of the bottom and of each lane, which are each in running order. Some are dead.
+    pub fn sorted_parts(&self) -> impl Iterator<Item = impl Iterator<Item = Entry>> {
+        let lanes = self.lanes.lists().map(|list| (&[][..], list));
+        let parts = [(self.bottom.entries(), Default::default())].into_iter().chain(lanes);
+        parts.map(|(own, list)| own.iter().rev().copied().chain(self.pool.entries(list)))
+    }
+
+    /// The other entries, by bucket. Each is later than the bottom and the buckets before it.
+    pub fn buckets(&self) -> impl Iterator<Item = impl Iterator<Item = Entry>> {
+        self.rungs.buckets().map(|list| self.pool.entries(list))
+    }
+
+    /// Every entry, dead or not.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.sorted_parts().flatten().chain(self.buckets().flatten())
+    }
+}

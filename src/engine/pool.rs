@@ -1,0 +1,247 @@
+//! First-in, first-out lists of entries, in fixed-size chunks from one pool.
+//!
+//! Invariants: a chunk is in one list or on the free stack, and only a list's first and last
+//! chunks may be partly used. Only `reserve` allocates: callers see to free chunks first.
+
+use super::Entry;
+use crate::error::Result;
+use crate::memory::{prefetch, reserve_by};
+use std::hint::select_unpredictable;
+
+pub(super) const CHUNK: usize = 16;
+
+/// Positions count entries from the start of the pool.
+#[derive(Clone, Copy, Default)]
+pub(super) struct List {
+    head: u32,
+    /// Where the next entry goes. At the start of a chunk, it needs a new one.
+    end: u32,
+    /// The length less `end - head`, wrapping: so a push moves only `end`, and a pop only `head`.
+    bias: u32,
+}
+
+impl List {
+    #[inline(always)]
+    pub fn len(&self) -> usize {
+        self.end.wrapping_sub(self.head).wrapping_add(self.bias) as usize
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    #[inline(always)]
+    pub fn needs_chunk(&self) -> bool {
+        (self.end as usize).is_multiple_of(CHUNK)
+    }
+
+    /// Drops entries from the front, which must leave some in the first chunk.
+    #[inline(always)]
+    pub fn skip(&mut self, count: usize) {
+        self.head += count as u32;
+    }
+
+    #[inline(always)]
+    fn len_in_first_chunk(&self) -> usize {
+        self.len().min(CHUNK - self.head as usize % CHUNK)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Pool {
+    entries: Vec<Entry>,
+    /// Each chunk's successor. Apart from the entries, so that a walk can run ahead of them.
+    next: Vec<u32>,
+    free: u32,
+    free_count: usize,
+}
+
+impl Pool {
+    /// All chunks, free or not.
+    #[inline]
+    pub fn chunks(&self) -> usize {
+        self.next.len()
+    }
+
+    #[inline]
+    pub fn free_chunks(&self) -> usize {
+        self.free_count
+    }
+
+    pub fn add_chunks(&mut self, count: usize) -> Result {
+        reserve_by(&mut self.entries, count.saturating_mul(CHUNK), 4)?;
+        reserve_by(&mut self.next, count, 4)?;
+        let old = self.chunks();
+        self.entries.resize((old + count) * CHUNK, Entry::default());
+        self.next.resize(old + count, 0);
+        (old..old + count).rev().for_each(|chunk| self.release(chunk));
+        Ok(())
+    }
+
+    /// Frees every chunk. The caller forgets its lists.
+    pub fn clear(&mut self) {
+        self.free_count = 0;
+        (0..self.chunks()).rev().for_each(|chunk| self.release(chunk));
+    }
+
+    #[inline(always)]
+    fn release(&mut self, chunk: usize) {
+        self.next[chunk] = std::mem::replace(&mut self.free, chunk as u32);
+        self.free_count += 1;
+    }
+
+    /// Adds an entry if the list's last chunk has room.
+    #[inline(always)]
+    pub fn try_push(&mut self, list: &mut List, entry: Entry) -> bool {
+        let end = list.end;
+        if list.needs_chunk() {
+            return false;
+        }
+        // An index out of bounds is as good as none, and this way there is no call to a panic.
+        let Some(place) = self.entries.get_mut(end as usize) else { return false };
+        (*place, list.end) = (entry, end + 1);
+        true
+    }
+
+    /// Adds an entry. May need a free chunk.
+    #[inline(always)]
+    pub fn push(&mut self, list: &mut List, entry: Entry) {
+        if list.needs_chunk() {
+            self.extend(list);
+        }
+        self.entries[list.end as usize] = entry;
+        list.end += 1;
+    }
+
+    #[inline(always)]
+    fn extend(&mut self, list: &mut List) {
+        assert!(self.free_count > 0, "a chunk was reserved");
+        let (chunk, len) = (self.free, list.len() as u32);
+        self.free = self.next[chunk as usize];
+        self.free_count -= 1;
+        // Without a branch: an empty list links the new chunk to itself, which is harmless.
+        let last = select_unpredictable(len == 0, chunk, list.end.wrapping_sub(1) / CHUNK as u32);
+        self.next[last as usize] = chunk;
+        list.end = chunk * CHUNK as u32;
+        list.head = select_unpredictable(len == 0, list.end, list.head);
+        list.bias = len.wrapping_sub(list.end.wrapping_sub(list.head));
+    }
+
+    /// The first entry. For an empty list it is any entry, or none.
+    #[inline(always)]
+    pub fn first(&self, list: &List) -> Option<Entry> {
+        self.entries.get(list.head as usize).copied()
+    }
+
+    /// The entries in the list's first chunk.
+    #[inline]
+    pub fn front(&self, list: &List) -> &[Entry] {
+        &self.entries[list.head as usize..][..list.len_in_first_chunk()]
+    }
+
+    /// The entries in the list's last chunk.
+    pub fn back(&self, list: &List) -> &[Entry] {
+        let end = list.end as usize;
+        &self.entries[end - list.len().min(end.wrapping_sub(1) % CHUNK + 1)..end]
+    }
+
+    /// Drops the first entry of a list that is not empty, and says whether that freed a chunk.
+    #[inline]
+    pub fn pop(&mut self, list: &mut List) -> bool {
+        let is_last = list.len_in_first_chunk() == 1;
+        if is_last {
+            self.pop_chunk(list);
+        } else {
+            list.skip(1);
+        }
+        is_last
+    }
+
+    /// Unlinks the first chunk of a list that is not empty. Returns it whole, since copying that
+    /// is faster than finding out how much to copy, and how many entries it held.
+    #[inline(always)]
+    pub fn pop_chunk(&mut self, list: &mut List) -> (&[Entry; CHUNK], usize) {
+        let (chunk, count) = (list.head as usize / CHUNK, list.len_in_first_chunk());
+        let left = (list.len() - count) as u32;
+        list.head = self.next[chunk] * CHUNK as u32;
+        list.end = select_unpredictable(left == 0, 0, list.end);
+        list.bias = left.wrapping_sub(list.end.wrapping_sub(list.head));
+        self.release(chunk);
+        (&self.entries.as_chunks().0[chunk], count)
+    }
+
+    /// Empties `list` into `sink`, a chunk at a time. Each is free by then, for `sink` to push to.
+    #[inline(always)]
+    pub fn drain(&mut self, mut list: List, mut sink: impl FnMut(&mut Self, &mut [Entry])) {
+        while !list.is_empty() {
+            let skipped = list.head as usize % CHUNK;
+            let (&(mut chunk), count) = self.pop_chunk(&mut list);
+            if list.len() > CHUNK {
+                self.prefetch_chunk(self.next[list.head as usize / CHUNK] as usize);
+            }
+            sink(self, &mut chunk[skipped..skipped + count]);
+        }
+    }
+
+    /// Keeps the entries that `keep` accepts, as it leaves them, without a branch on its answer.
+    #[inline]
+    pub fn retain(&mut self, list: &mut List, keep: impl Fn(&mut Entry) -> bool) {
+        self.drain(std::mem::take(list), |pool, entries| {
+            let kept = retain(entries, &keep);
+            entries[..kept].iter().for_each(|&entry| pool.push(list, entry));
+        });
+    }
+
+    /// The list's entries, a chunk at a time.
+    #[inline]
+    pub fn slices(&self, list: List) -> impl Iterator<Item = &[Entry]> {
+        let (mut at, mut left) = (list.head as usize, list.len());
+        std::iter::from_fn(move || {
+            let count = left.min(CHUNK - at % CHUNK);
+            let slice = self.entries.get(at..at + count).filter(|_| count > 0)?;
+            let next = self.next[at / CHUNK] as usize;
+            (at, left) = (next * CHUNK, left - count);
+            if left > CHUNK {
+                self.prefetch_chunk(self.next[next] as usize);
+            }
+            Some(slice)
+        })
+    }
+
+    #[inline]
+    pub fn entries(&self, list: List) -> impl Iterator<Item = Entry> {
+        self.slices(list).flatten().copied()
+    }
+
+    #[inline(always)]
+    fn prefetch_chunk(&self, chunk: usize) {
+        let start = self.entries.as_ptr().wrapping_add(chunk * CHUNK);
+        (0..CHUNK).step_by(4).for_each(|line| prefetch(start.wrapping_add(line)));
+    }
+
+    /// The least and greatest time in a list that is not empty.
+    pub fn bounds(&self, list: List) -> (i64, i64) {
+        let widen = |(min, max): (i64, i64), (low, high)| (min.min(low), max.max(high));
+        self.slices(list).map(bounds).fold((i64::MAX, i64::MIN), widen)
+    }
+}
+
+/// Moves the entries that `keep` accepts to the front, without a branch, and counts them.
+#[inline(always)]
+pub(super) fn retain(entries: &mut [Entry], keep: impl Fn(&mut Entry) -> bool) -> usize {
+    let mut kept = 0;
+    for index in 0..entries.len() {
+        let mut entry = entries[index];
+        let wanted = keep(&mut entry);
+        entries[kept] = entry;
+        kept += usize::from(wanted);
+    }
+    kept
+}
+
+/// The least and greatest time of some entries.
+#[inline]
+pub(super) fn bounds(entries: &[Entry]) -> (i64, i64) {
+    entries.iter().fold((i64::MAX, i64::MIN), |(min, max), it| (min.min(it.time), max.max(it.time)))
+}

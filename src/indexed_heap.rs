@@ -1,0 +1,74 @@
+//! A binary min-heap that tells where each item goes, so that any item can be changed or removed.
+//!
+//! Each change takes a `moved` function, which hears of every item that gets a new position.
+
+use crate::error::Result;
+use crate::memory::reserve;
+
+pub(crate) trait Keyed {
+    fn key(&self) -> impl Ord;
+}
+
+pub(crate) struct IndexedHeap<T>(Vec<T>);
+
+impl<T: Keyed> IndexedHeap<T> {
+    pub const fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    /// By position, the least first.
+    #[inline(always)]
+    pub fn items(&self) -> &[T] {
+        &self.0
+    }
+
+    /// For changes that keep the order.
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.0
+    }
+
+    pub fn into_items(self) -> Vec<T> {
+        self.0
+    }
+
+    /// Sees that `push` needs no memory up to this length.
+    #[inline]
+    pub fn reserve_for(&mut self, len: usize) -> Result {
+        let additional = len.saturating_sub(self.0.len());
+        reserve(&mut self.0, additional)
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn push(&mut self, item: T, moved: impl FnMut(&T, usize)) {
+        self.0.push(item);
+        self.restore(self.0.len() - 1, moved);
+    }
+
+    pub fn remove(&mut self, position: usize, moved: impl FnMut(&T, usize)) -> T {
+        let item = self.0.swap_remove(position);
+        if position < self.0.len() {
+            self.restore(position, moved);
+        }
+        item
+    }
+
+    /// Moves an item whose key has changed to its place.
+    pub fn restore(&mut self, mut at: usize, mut moved: impl FnMut(&T, usize)) {
+        let items = &mut self.0[..];
+        loop {
+            let (parent, left) = (at.saturating_sub(1) / 2, 2 * at + 1);
+            let child = (left..items.len().min(left + 2)).min_by_key(|&child| items[child].key());
+            let other = match child {
+                _ if items[at].key() < items[parent].key() => parent,
+                Some(child) if items[child].key() < items[at].key() => child,
+                _ => return moved(&items[at], at),
+            };
+            items.swap(at, other);
+            moved(&items[at], at);
+            at = other;
+        }
+    }
+}
