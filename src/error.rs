@@ -15,7 +15,7 @@ pub enum Error {
     /// The time is NaN, infinite or `i64::MIN`, or now plus the delay overflows.
     #[error("the time is NaN, infinite or out of range")]
     InvalidTime,
-    /// A priority is NaN, or the call does not suit the list's state.
+    /// A priority is NaN, a value is not finite, or the call does not suit the list's state.
     #[error("an argument is invalid")]
     InvalidArgument,
     /// The entity is already in the list.
@@ -33,6 +33,13 @@ pub enum Error {
     /// A run reached the limit on events at one time.
     #[error("too many events at one time")]
     Livelock,
+}
+
+impl Error {
+    #[inline]
+    pub(crate) fn check_finite(value: f64) -> Result<f64> {
+        if value.is_finite() { Ok(value) } else { Err(Self::InvalidArgument) }
+    }
 }
 
 pub(crate) type Result<T = ()> = std::result::Result<T, Error>;

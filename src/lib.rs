@@ -1,10 +1,11 @@
-//! The three structures at the heart of a discrete-event simulator.
+//! The structures at the heart of a discrete-event simulator.
 //!
 //! - [`Calendar`]: a clock and its pending events, with priorities and cancellation. The fast one.
 //! - [`EventQueue`]: a plain heap of timed events, whose every operation has a worst-case bound.
 //! - [`QueueList`]: a waiting line that keeps its own statistics.
+//! - [`Resource`], [`Tally`] and [`Level`]: the servers and the statistics of a queueing study.
 //!
-//! Each is generic over what it holds and over its [`Time`]: `i64` ticks or `f64`. The order of
+//! They are generic over what they hold, and [`Time`] is `i64` ticks or `f64`. The order of
 //! events depends only on the calls made, never on the machine. A refused call changes nothing,
 //! and running out of memory is an [`Error`] like any other.
 //!
@@ -25,15 +26,23 @@
 //! # Ok::<(), nextev::Error>(())
 //! ```
 
+#![warn(clippy::missing_errors_doc)]
+
 mod calendar;
 mod engine;
 mod error;
 mod event_queue;
 mod ffi;
+mod follower;
 mod indexed_heap;
+mod level;
+mod line;
 mod memory;
 mod queue_list;
+mod resource;
 mod shared_clock;
+mod stats;
+mod tally;
 mod time;
 
 pub use calendar::{
@@ -41,7 +50,11 @@ pub use calendar::{
 };
 pub use error::{Error, Refused};
 pub use event_queue::EventQueue;
-pub use queue_list::{Discipline, QueueList, QueueStats};
+pub use level::Level;
+pub use queue_list::{Discipline, QueueList};
+pub use resource::{Resource, ResourceStats, Served};
+pub use stats::{QueueStats, Summary};
+pub use tally::Tally;
 pub use time::Time;
 
 #[cfg(doctest)]

@@ -34,7 +34,10 @@ impl Clock {
     pub fn span(self, from: i64, to: i64) -> f64 {
         match self {
             Self::Ticks => to.abs_diff(from) as f64,
-            Self::F64 => f64::from_key(to) - f64::from_key(from),
+            Self::F64 => match f64::from_key(to) - f64::from_key(from) {
+                span if span < f64::MAX => span,
+                _ => f64::MAX,
+            },
         }
     }
 
@@ -50,6 +53,7 @@ impl Clock {
 }
 
 /// Not exported, which seals [`Time`].
+#[allow(clippy::missing_errors_doc)]
 pub trait Key: Sized {
     #[doc(hidden)]
     const CLOCK: Clock;
@@ -137,8 +141,8 @@ impl Key for f64 {
 
     #[inline]
     fn delay_bits(self) -> u32 {
-        // As an `f32`, which mostly hides the rounding in `since`.
-        (self as f32).to_bits()
+        // Rounded to 23 bits, which mostly hides the rounding in `since`.
+        (self.to_bits().wrapping_add(1 << 28) >> 29) as u32
     }
 }
 
@@ -152,6 +156,6 @@ fn bad_delay(delay: impl Key) -> Error {
 
 /// The bits of negative floats sort backwards. This turns them round, and is its own inverse.
 #[inline]
-fn mirror_negative(bits: i64) -> i64 {
+pub(crate) fn mirror_negative(bits: i64) -> i64 {
     bits ^ ((bits >> 63) & i64::MAX)
 }

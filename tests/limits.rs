@@ -9,6 +9,7 @@ use nextev::internals::*;
 use nextev::{Calendar, Discipline, Error, EventQueue, QueueList};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use std::ptr::null_mut;
 
 /// As large as the C API's two callbacks and pointer.
 type Payload = [usize; 3];
@@ -33,6 +34,95 @@ fn an_empty_calendar_takes_under_2_kib() {
     assert!((1..2048).contains(&held()), "{}", held());
     // SAFETY: the handle is live.
     unsafe { nextev_calendar_free(calendar) };
+}
+
+#[test]
+fn a_calendar_takes_at_most_4_kib_and_128_bytes_an_event() {
+    type Shape = fn(f64) -> f64;
+    let shapes: [Shape; 5] = [
+        |it| it,
+        |_| 1.0,
+        |it| (4.0 * it).ceil(),
+        |it| (8.0 * it).exp(),
+        |it| it.floor() * 1e3 + it,
+    ];
+    let sizes = (1..300).chain((0..36).map(|step| (300.0 * 1.15f64.powi(step)) as usize));
+    for (pending, shape) in sizes.flat_map(|size| (0..shapes.len()).map(move |it| (size, it))) {
+        in_library(|| {
+            let (calendar, mut delay) = (nextev_calendar_new(1), exponential());
+            // SAFETY: the handle is live.
+            unsafe {
+                for index in 0..8 * pending + 2000 {
+                    assert!(index < pending || nextev_calendar_pop(calendar, null_mut()) == 0);
+                    let delay = shapes[shape](delay());
+                    assert_eq!(
+                        nextev_calendar_post_in_f64(
+                            calendar,
+                            delay,
+                            0,
+                            None,
+                            None,
+                            null_mut(),
+                            null_mut()
+                        ),
+                        0
+                    );
+                }
+                assert!(
+                    held() as usize <= 4096 + 128 * pending,
+                    "shape {shape}, {pending}: {}",
+                    held()
+                );
+                nextev_calendar_free(calendar);
+            }
+        });
+    }
+}
+
+#[test]
+fn shrinking_gives_back_its_own_tables() {
+    in_library(|| {
+        let mut calendar = Calendar::new().unwrap();
+        hold(&mut calendar, 200_000, 0);
+        for _ in 0..2 {
+            calendar.run_at_most(100_000, |_, _| ()).unwrap();
+            calendar.shrink_to_fit().unwrap();
+        }
+        assert!(calendar.is_empty() && held() < 1024, "{}", held());
+    });
+}
+
+/// With no memory to be had, the spare chunks must do for a sort into as many lanes as there can be.
+#[test]
+fn the_spare_chunks_last_through_the_worst_sort() {
+    let mut most_lanes = 0;
+    for size in (0..70).map(|step| (100.0 * 1.1f64.powi(step)) as i64) {
+        let mut calendar = Calendar::new().unwrap();
+        let priority = |index: i64| index.wrapping_mul(0x1E37_79B9_7F4A_7C15);
+        (0..size).for_each(|index| _ = calendar.post(1, priority(index), ()).unwrap());
+        allocator::fail(0..u64::MAX);
+        while in_library(|| calendar.post(1, priority(calendar.len() as i64), ())).is_ok() {}
+        let (len, spare) = (calendar.len(), calendar.check().free_chunks);
+        let mut last = in_library(|| calendar.pop()).unwrap().priority;
+        let shape = calendar.check();
+        assert!(2 * shape.overflow_lanes <= spare, "{shape:?} from {spare}");
+        most_lanes = most_lanes.max(shape.overflow_lanes);
+        for _ in 1..len {
+            let next = in_library(|| calendar.pop()).unwrap().priority;
+            assert!(next < std::mem::replace(&mut last, next));
+        }
+        allocator::fail(0..0);
+    }
+    assert!(most_lanes >= 6, "{most_lanes}");
+}
+
+#[test]
+fn a_tally_takes_memory_for_its_range_alone() {
+    in_library(|| {
+        let mut tally = nextev::Tally::new();
+        (0..1_000_000).for_each(|index| tally.add(f64::from(1024 - index % 1024)).unwrap());
+        assert!(held() <= 2 * 512 * 11, "{}", held());
+    });
 }
 
 #[test]
@@ -103,7 +193,7 @@ fn a_burst_and_an_outlier_need_few_rungs() {
     }
     for _ in 0..20 {
         hold(&mut calendar, 0, 10_000);
-        assert!((1..=6).contains(&calendar.check()));
+        assert!((1..=6).contains(&calendar.check().rungs));
     }
 }
 
@@ -116,7 +206,7 @@ fn descending_posts_between_peeks_keep_their_order_at_the_deepest() {
             calendar.cancel(token).unwrap();
         }
         assert_eq!(calendar.peek().unwrap().time, 200 * round + 100);
-        deepest = deepest.max(calendar.check());
+        deepest = deepest.max(calendar.check().rungs);
     }
     assert!(deepest <= 16);
     let times = std::iter::from_fn(|| calendar.pop()).map(|event| event.time);
@@ -145,17 +235,17 @@ fn a_slot_retires_rather_than_repeat_a_token_and_a_full_table_refuses() {
 }
 
 #[test]
-fn a_dead_entry_stays_dead_when_its_stamp_wraps() {
+fn a_dead_entry_stays_dead_when_the_turns_wrap() {
     let mut calendar = Calendar::new().unwrap();
     calendar.post(0, 0, ()).unwrap();
     calendar.pop();
     calendar.age(5, 10);
     let token = calendar.post(1, 0, ()).unwrap();
-    for time in 2..12 {
+    for time in 2..312 {
         calendar.reschedule(token, time).unwrap();
         calendar.check();
     }
-    assert_eq!(calendar.pop().map(|event| event.time), Some(11));
+    assert_eq!(calendar.pop().map(|event| event.time), Some(311));
     assert!(calendar.pop().is_none());
 }
 

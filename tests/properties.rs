@@ -23,18 +23,18 @@ fn both_clocks(flags: u8, seeds: u64) -> impl Iterator<Item = (u8, u64)> {
 
 #[test]
 fn calendar_matches_its_model_on_both_paths() {
-    let mut deepest = 0;
+    let mut reached = [0; 3];
     for (flags, seed) in both_clocks(CALENDAR, 150) {
         let burst = [40, 400, 4000][seed as usize % 3];
         let [vector, portable] = [flags, flags | PORTABLE].map(|it| check(it, seed, 1200, burst));
         assert_eq!(vector.tokens, portable.tokens);
-        deepest = deepest.max(vector.deepest);
+        reached = std::array::from_fn(|index| reached[index].max(vector.reached[index]));
     }
-    assert!(deepest >= 6, "only {deepest} rungs were reached");
+    assert!(reached[0] >= 6 && reached[1] >= 2 && reached[2] >= 3, "{reached:?} is too little");
 }
 
 #[test]
-fn calendar_matches_its_model_where_generations_and_stamps_wrap() {
+fn calendar_matches_its_model_where_generations_and_turns_wrap() {
     for (flags, seed) in both_clocks(CALENDAR | AGED, 100) {
         assert!(check(flags, seed, 1200, 200).operations > 0);
     }
@@ -55,8 +55,16 @@ fn queue_list_matches_its_model() {
 }
 
 #[test]
+fn resource_level_and_tally_match_their_models() {
+    for (flags, seed) in [RESOURCE, LEVEL, TALLY].into_iter().flat_map(|it| both_clocks(it, 100)) {
+        assert!(check(flags, seed, 1500, [20, 1500][seed as usize % 2]).operations > 0);
+    }
+}
+
+#[test]
 fn every_allocation_may_fail_once_or_for_good() {
-    let structures = [(CALENDAR, 24), (EVENT_QUEUE, 2), (QUEUE_LIST, 6)];
+    let structures =
+        [(CALENDAR, 12), (EVENT_QUEUE, 2), (QUEUE_LIST, 6), (RESOURCE, 6), (LEVEL, 1), (TALLY, 3)];
     for (flags, seed) in structures.into_iter().flat_map(|(it, seeds)| both_clocks(it, seeds)) {
         allocator::fail(0..0);
         check(flags, seed, 400, 600);
@@ -88,7 +96,9 @@ fn soak_a_billion_operations() {
             [CALENDAR, CALENDAR | PORTABLE, CALENDAR, EVENT_QUEUE][seed as usize / 2 % 4];
         let flags = structure | [0, F64][seed as usize % 2];
         operations += check(flags, seed, 2000, [300, 3000, 30_000][seed as usize % 3]).operations;
-        operations += check(QUEUE_LIST | flags & F64, seed, 2000, 1000).operations;
+        for other in [QUEUE_LIST, RESOURCE, LEVEL, TALLY] {
+            operations += check(other | flags & F64, seed, 2000, 1000).operations;
+        }
         seed += 1;
     }
     println!("{operations} operations in {seed} rounds");

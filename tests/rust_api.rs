@@ -117,3 +117,48 @@ fn queues_show_their_state() {
     assert_eq!(format!("{queue:?}"), "EventQueue { len: 1, last_time: Some(3), .. }");
     assert_eq!(format!("{list:?}"), "['b', 'a']");
 }
+
+#[test]
+fn a_stop_holds_through_a_nested_run() {
+    let mut calendar = calendar_of(&[(1.0, 'a'), (2.0, 'b')]);
+    let outer = calendar.run(|calendar, _| {
+        calendar.stop();
+        assert_eq!(calendar.run(|_, _| unreachable!()), Ok(Outcome::Stopped));
+    });
+    assert_eq!((outer, calendar.len()), (Ok(Outcome::Stopped), 1));
+    assert_eq!(calendar.step(|_, event| event.payload), Some('b'));
+}
+
+#[test]
+fn another_thread_can_end_a_run() {
+    let mut calendar = calendar_of(&[]);
+    calendar.post_every(0.0, 1.0, 0, 'a').unwrap();
+    let (interrupter, (sender, started)) = (calendar.interrupter(), channel());
+    let watchdog = std::thread::spawn(move || started.recv().map(|()| interrupter.interrupt()));
+    assert_eq!(calendar.run(|_, _| _ = sender.send(())), Ok(Outcome::Stopped));
+    assert!(watchdog.join().unwrap().is_ok());
+}
+
+#[test]
+fn events_are_found_by_their_payload() {
+    let mut calendar = calendar_of(&[(3.0, 'a'), (1.0, 'b'), (2.0, 'a')]);
+    assert_eq!(calendar.find(|&letter| letter == 'a').map(|event| event.time), Some(2.0));
+    assert_eq!(calendar.cancel_payload(&'a'), Ok(2));
+    assert!(calendar.iter().map(|event| *event.payload).eq(['b']));
+}
+
+#[test]
+fn a_report_has_two_lines_whatever_its_title() {
+    struct Growing(std::cell::Cell<usize>);
+    impl std::fmt::Display for Growing {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.write_str(&"x".repeat(self.0.replace(self.0.get() + 9)))
+        }
+    }
+    let list: QueueList<char> = QueueList::new(Discipline::Fifo);
+    let reports =
+        [list.report("a\r\n{b}\u{2028}%s").to_string(), list.report(Growing(9.into())).to_string()];
+    for (report, title) in reports.iter().zip(["a  {b} %s  FIFO", "xxxxxxxxx"]) {
+        assert!(report.lines().count() == 2 && report.lines().nth(1).unwrap().starts_with(title));
+    }
+}

@@ -224,12 +224,8 @@ impl<T, C: Time> Calendar<T, C> {
         self.engine.use_portable_path();
     }
 
-    /// Panics unless the engine's invariants hold. Returns the number of rungs.
-    pub fn check(&self) -> usize {
-        self.shape().rungs
-    }
-
-    pub fn shape(&self) -> crate::engine::Shape {
+    /// Panics unless the engine's invariants hold.
+    pub fn check(&self) -> crate::engine::Shape {
         self.engine.check(self.len() - self.specials.len(), &self.slots)
     }
 

@@ -30,8 +30,9 @@ impl Pace {
     fn layout(&self, start: i64, entries: usize, events: &impl Events) -> Option<Layout> {
         let buckets = main_buckets(entries, events);
         let load = MAIN_LOAD.max(entries / buckets * MAIN_LOAD / ENTRIES_A_BUCKET);
-        let width = start.abs_diff(self.since) as f64 * load as f64 / self.served.max(1) as f64;
-        let shift = (width as u64).checked_ilog2().unwrap_or(0);
+        let width =
+            u128::from(start.abs_diff(self.since)) * load as u128 / self.served.max(1) as u128;
+        let shift = width.checked_ilog2().unwrap_or(0).min(u64::BITS - 1);
         let known = 2 * self.served >= entries && start > self.since;
         known.then_some(Layout { start, shift, buckets: buckets + 1 })
     }

@@ -60,12 +60,19 @@ impl<T, C: Time> EventQueue<T, C> {
     }
 
     /// Makes room for `additional` more events, so that inserting them allocates nothing.
+    ///
+    /// # Errors
+    /// [`Error::OutOfMemory`].
     #[inline]
     pub fn reserve(&mut self, additional: usize) -> Result {
         self.heap.reserve(additional)
     }
 
-    /// Adds an event. Refuses a time before the last one popped; until the first pop, any will do.
+    /// Adds an event. Until the first pop, any valid time will do.
+    ///
+    /// # Errors
+    /// [`Error::InvalidTime`], [`Error::TimeInPast`] for a time before the last one popped, and
+    /// [`Error::OutOfMemory`], each with the event.
     #[inline(always)]
     pub fn insert(&mut self, time: C, event: T) -> std::result::Result<(), Refused<T>> {
         let time = match self.admit(time) {

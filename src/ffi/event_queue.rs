@@ -172,10 +172,7 @@ pub extern "C" fn nextev_event_queue_is_empty(queue: Option<&nextev_event_queue>
 pub extern "C" fn nextev_event_queue_clear(
     queue: Option<&mut nextev_event_queue>,
 ) -> nextev_status {
-    with(queue, |queue| {
-        queue.inner.clear();
-        Ok(())
-    })
+    apply(queue, |queue| queue.inner.clear())
 }
 
 /// Makes room for `additional` more events, so that inserting them allocates nothing.

@@ -8,6 +8,8 @@
 
 #![allow(non_camel_case_types, missing_docs, clippy::missing_safety_doc)]
 
+mod output;
+
 // In the header's order.
 mod status;
 
@@ -19,12 +21,20 @@ mod queue_list;
 
 mod queue_stats;
 
+mod tally;
+
+mod level;
+
+mod resource;
+
 #[cfg(feature = "_internals")]
 pub mod exports {
     pub use super::calendar::exports::*;
     pub use super::{event_queue::*, queue_list::*, queue_stats::*, status::*};
+    pub use super::{level::*, resource::*, tally::*};
 }
 
+use crate::Discipline;
 use crate::memory::try_box;
 use crate::time::{Clock, Time};
 use status::*;
@@ -53,6 +63,12 @@ fn with<H>(handle: Option<H>, body: impl FnOnce(H) -> Result) -> nextev_status {
     status(handle.ok_or(INVALID_ARGUMENT).and_then(body))
 }
 
+/// As `with`, for what cannot be refused.
+#[inline(always)]
+fn apply<H>(handle: Option<H>, body: impl FnOnce(H)) -> nextev_status {
+    status(handle.map(body).ok_or(INVALID_ARGUMENT))
+}
+
 /// Hands what `find` comes up with to the caller, or else gives `missing`.
 #[inline(always)]
 fn answer<H, T>(
@@ -65,6 +81,10 @@ fn answer<H, T>(
         put(out, find(handle).ok_or(missing)?);
         Ok(())
     })
+}
+
+fn discipline_from(discipline: nextev_discipline) -> Option<Discipline> {
+    [Discipline::Fifo, Discipline::Lifo, Discipline::Random].get(discipline as usize).copied()
 }
 
 fn clock_from(clock: nextev_clock) -> Option<Clock> {

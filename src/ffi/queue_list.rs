@@ -1,8 +1,9 @@
 //! The queue list's C API.
 
 use super::calendar::nextev_calendar;
+use super::output::put_all;
 use super::*;
-use crate::{Discipline, QueueList};
+use crate::QueueList;
 use std::ffi::c_void;
 
 /// A waiting line with statistics, always in order of HIGHER priority first, then the discipline.
@@ -21,9 +22,8 @@ pub extern "C" fn nextev_queue_list_new(
     discipline: nextev_discipline,
     clock: nextev_clock,
 ) -> *mut nextev_queue_list {
-    let disciplines = [Discipline::Fifo, Discipline::Lifo, Discipline::Random];
-    let known = disciplines.get(discipline as usize).zip(clock_from(clock));
-    new_handle(known.map(|(&discipline, clock)| {
+    let known = discipline_from(discipline).zip(clock_from(clock));
+    new_handle(known.map(|(discipline, clock)| {
         let mut inner = QueueList::new(discipline);
         inner.clock = clock;
         nextev_queue_list { inner }
@@ -82,10 +82,13 @@ pub extern "C" fn nextev_queue_list_set_capacity(
     list: Option<&mut nextev_queue_list>,
     capacity: usize,
 ) -> nextev_status {
-    with(list, |list| {
-        list.inner.set_capacity(capacity);
-        Ok(())
-    })
+    apply(list, |list| list.inner.set_capacity(capacity))
+}
+
+/// The limit on the length, or 0 for none.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_capacity(list: Option<&nextev_queue_list>) -> usize {
+    list.map_or(0, |list| list.inner.capacity())
 }
 
 /// Seeds a RANDOM list. The default is 0, and a seed's sequence is the same in every release.
@@ -94,10 +97,7 @@ pub extern "C" fn nextev_queue_list_set_seed(
     list: Option<&mut nextev_queue_list>,
     seed: u64,
 ) -> nextev_status {
-    with(list, |list| {
-        list.inner.set_seed(seed);
-        Ok(())
-    })
+    apply(list, |list| list.inner.set_seed(seed))
 }
 
 /// Adds an arrival. Errors: DUPLICATE, FULL (counted as a refusal), OUT_OF_MEMORY.
@@ -202,10 +202,27 @@ pub extern "C" fn nextev_queue_list_withdraw(
 /// Removes every entity, front to back, and records their waits. O(n log n).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_clear(list: Option<&mut nextev_queue_list>) -> nextev_status {
-    with(list, |list| {
-        list.inner.clear();
-        Ok(())
-    })
+    apply(list, |list| list.inner.clear())
+}
+
+/// Starts the next replication: removes every entity, records nothing, and restarts the statistics.
+/// A list's own clock goes back to 0, and a RANDOM list's sequence goes on. O(n log n).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_queue_list_reset(list: Option<&mut nextev_queue_list>) -> nextev_status {
+    apply(list, |list| list.inner.reset())
+}
+
+/// Copies the first `capacity` entities, front to back, and returns how many there are in all.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_queue_list_entities(
+    list: Option<&nextev_queue_list>,
+    entities: *mut *mut c_void,
+    capacity: usize,
+) -> usize {
+    let Some(list) = list else { return 0 };
+    // SAFETY: the header allows only NULL or room for `capacity`.
+    unsafe { put_all(list.inner.iter().copied(), entities, capacity) };
+    list.inner.len()
 }
 
 /// The number of entities.

@@ -1,10 +1,10 @@
 //! The C API of a queue list's statistics and report.
 
+use super::output::{put_report, put_sized};
 use super::queue_list::nextev_queue_list;
 use super::*;
-use bstr::BStr;
-use std::ffi::{CStr, c_char};
-use std::fmt::{self, Write};
+use crate::QueueStats;
+use std::ffi::c_char;
 
 /// Statistics since the last reset and up to the present time. A mean or deviation with too little
 /// data is NaN. An entity that waits across a reset has its whole wait recorded. A length held for
@@ -41,17 +41,9 @@ pub struct nextev_queue_stats {
     pub withdrawn: u64,
 }
 
-/// Reads the statistics. `size` is sizeof(nextev_queue_stats) as the caller was compiled, so that
-/// fields can be added: `size` bytes are written, and any beyond the library's struct are zeroed.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn nextev_queue_list_stats(
-    list: Option<&nextev_queue_list>,
-    stats: *mut nextev_queue_stats,
-    size: usize,
-) -> nextev_status {
-    with(list, |list| {
-        let from = list.inner.stats();
-        let all = nextev_queue_stats {
+impl From<QueueStats> for nextev_queue_stats {
+    fn from(from: QueueStats) -> Self {
+        Self {
             length: from.length,
             min_length: from.min_length,
             max_length: from.max_length,
@@ -68,17 +60,20 @@ pub unsafe extern "C" fn nextev_queue_list_stats(
             max_wait: from.max_wait,
             max_wait_at: from.max_wait_at,
             withdrawn: from.withdrawn,
-        };
-        if !stats.is_null() {
-            let (out, known) = (stats.cast::<u8>(), size.min(size_of_val(&all)));
-            // SAFETY: the caller has `size` bytes there, and `all` has no padding.
-            unsafe {
-                out.copy_from_nonoverlapping((&raw const all).cast(), known);
-                out.add(known).write_bytes(0, size - known);
-            }
         }
-        Ok(())
-    })
+    }
+}
+
+/// Reads the statistics. `size` is sizeof(nextev_queue_stats) as the caller was compiled, so that
+/// fields can be added: `size` bytes are written, and any beyond the library's struct are zeroed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_queue_list_stats(
+    list: Option<&nextev_queue_list>,
+    stats: *mut nextev_queue_stats,
+    size: usize,
+) -> nextev_status {
+    // SAFETY: the header allows only NULL or `size` writable bytes.
+    unsafe { put_sized(list.map(|it| nextev_queue_stats::from(it.inner.stats())), stats, size) }
 }
 
 /// Starts the statistics afresh, as after a warm-up. Those who wait keep their arrival times.
@@ -86,10 +81,7 @@ pub unsafe extern "C" fn nextev_queue_list_stats(
 pub extern "C" fn nextev_queue_list_reset_stats(
     list: Option<&mut nextev_queue_list>,
 ) -> nextev_status {
-    with(list, |list| {
-        list.inner.reset_stats();
-        Ok(())
-    })
+    apply(list, |list| list.inner.reset_stats())
 }
 
 /// Records a customer who never had to queue: a wait of zero, and no change in length.
@@ -97,10 +89,7 @@ pub extern "C" fn nextev_queue_list_reset_stats(
 pub extern "C" fn nextev_queue_list_record_zero_wait(
     list: Option<&mut nextev_queue_list>,
 ) -> nextev_status {
-    with(list, |list| {
-        list.inner.record_zero_wait();
-        Ok(())
-    })
+    apply(list, |list| list.inner.record_zero_wait())
 }
 
 /// "FIFO", "LIFO" or "RANDOM", as static text; "" for NULL.
@@ -113,7 +102,8 @@ pub extern "C" fn nextev_queue_list_abbreviation(
 
 /// Writes two lines, headings and values, with DESMO-J's columns: title, order, reset time,
 /// observations, limit, maximum, present and mean length, zero waits, maximum and mean wait, and
-/// refused. `title` is UTF-8 or NULL, and lies outside `buffer`.
+/// refused. `title` is UTF-8 or NULL, and lies outside `buffer`; a line break or other control
+/// character in it shows as a space.
 /// Like snprintf, it writes at most `size` bytes, the NUL included, and returns the length of the
 /// whole text without the NUL. A NULL list has an empty report.
 #[unsafe(no_mangle)]
@@ -123,36 +113,6 @@ pub unsafe extern "C" fn nextev_queue_list_report(
     buffer: *mut c_char,
     size: usize,
 ) -> usize {
-    let size = if buffer.is_null() { 0 } else { size };
-    let mut text = Truncating { start: buffer.cast(), room: size.saturating_sub(1), len: 0 };
-    if let Some(list) = list {
-        // SAFETY: a title that is not NULL is a C string.
-        let title = (!title.is_null()).then(|| unsafe { CStr::from_ptr(title) });
-        let title = BStr::new(title.unwrap_or_default().to_bytes());
-        write!(text, "{}", list.inner.report(title)).expect("truncating never fails");
-    }
-    if size > 0 {
-        // SAFETY: `room` is less than the buffer's size.
-        unsafe { buffer.add(text.len.min(text.room)).write(0) };
-    }
-    text.len
-}
-
-/// Writes what fits, and counts it all. `start` has `room` bytes.
-struct Truncating {
-    start: *mut u8,
-    room: usize,
-    len: usize,
-}
-
-impl Write for Truncating {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        if self.len < self.room {
-            let count = text.len().min(self.room - self.len);
-            // SAFETY: the bytes written end within `room`.
-            unsafe { self.start.add(self.len).copy_from(text.as_ptr(), count) };
-        }
-        self.len += text.len();
-        Ok(())
-    }
+    // SAFETY: the header allows only NULL or a C string, and NULL or `size` writable bytes.
+    unsafe { put_report(title, |title| list.map(|it| it.inner.report(title)), buffer, size) }
 }

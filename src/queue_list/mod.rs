@@ -1,26 +1,17 @@
 //! The queue list: a waiting line, an index of its entities, and its statistics.
 
-mod classes;
-mod index;
-mod line;
-mod ranks;
-mod report;
-mod stats;
 mod timing;
 
-pub use stats::QueueStats;
-
 use crate::error::{Error, Refused, Result};
+use crate::line::{Line, NONE, Node, Priority, hash};
 use crate::memory::MAX_ITEMS;
+use crate::stats::Recorder;
 use crate::time::{Clock, Time};
-use foldhash::fast::FixedState;
-use line::{Line, NONE, Node};
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use stats::Recorder;
 use std::ffi::CStr;
 use std::fmt;
-use std::hash::{BuildHasher, Hash};
+use std::hash::Hash;
 use std::marker::PhantomData;
 use timing::Source;
 
@@ -69,21 +60,19 @@ impl Discipline {
 /// # Ok::<(), nextev::Error>(())
 /// ```
 pub struct QueueList<E, C: Time = i64> {
-    line: Line<E>,
+    pub(crate) line: Line<E>,
     discipline: Discipline,
-    capacity: usize,
-    /// The capacity, or the most that a list can hold.
-    most: usize,
+    pub(crate) limit: Option<usize>,
     random: SplitMix64,
     source: Source,
-    recorder: Recorder,
+    pub(crate) recorder: Recorder,
     /// `C::CLOCK`, except in the C API, which passes either clock's keys as ticks.
     pub(crate) clock: Clock,
     time: PhantomData<C>,
 }
 
 #[derive(Clone, Copy)]
-enum Position {
+pub(crate) enum Position {
     Arrival,
     PutBack,
     After(Node),
@@ -97,8 +86,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         Self {
             line: Line::new(),
             discipline,
-            capacity: 0,
-            most: MAX_ITEMS,
+            limit: None,
             random: SplitMix64::seed_from_u64(0),
             source: Source::Own(0),
             recorder: Recorder::new(0, 0),
@@ -114,8 +102,12 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// Limits the length, 0 being no limit. Lowering it evicts nobody.
     pub fn set_capacity(&mut self, capacity: usize) {
-        self.capacity = capacity;
-        self.most = if capacity == 0 { MAX_ITEMS } else { capacity.min(MAX_ITEMS) };
+        self.limit = (capacity != 0).then_some(capacity);
+    }
+
+    /// The limit on the length, or 0 for none.
+    pub fn capacity(&self) -> usize {
+        self.limit.unwrap_or(0)
     }
 
     /// Seeds [`Discipline::Random`]. The default is 0; a seed gives one sequence in every release.
@@ -123,7 +115,11 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         self.random = SplitMix64::seed_from_u64(seed);
     }
 
-    /// Adds an arrival. [`Error::Full`] counts as a refusal in the statistics.
+    /// Adds an arrival.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] for a NaN priority, [`Error::Duplicate`], [`Error::Full`], which
+    /// counts as a refusal in the statistics, and [`Error::OutOfMemory`], each with the entity.
     #[inline]
     pub fn insert(&mut self, entity: E, priority: f64) -> Inserted<E> {
         self.add(entity, priority, Ok(Position::Arrival))
@@ -131,17 +127,26 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// Adds a preempted entity at the head of its priority class, even if the list is full.
     /// Under [`Discipline::Random`] it goes first. Its wait starts again.
+    ///
+    /// # Errors
+    /// Those of [`insert`](Self::insert).
     pub fn put_back(&mut self, entity: E, priority: f64) -> Inserted<E> {
         self.add(entity, priority, Ok(Position::PutBack))
     }
 
     /// Adds an entity just before `anchor`, with the anchor's priority.
+    ///
+    /// # Errors
+    /// [`Error::NotFound`], and those of [`insert`](Self::insert).
     pub fn insert_before(&mut self, entity: E, anchor: &E) -> Inserted<E> {
         let position = self.find(anchor).map(|node| Position::After(self.line.at(node).previous));
         self.add(entity, self.priority(anchor).unwrap_or(0.0), position)
     }
 
     /// Adds an entity just after `anchor`, with the anchor's priority.
+    ///
+    /// # Errors
+    /// [`Error::NotFound`], and those of [`insert`](Self::insert).
     pub fn insert_after(&mut self, entity: E, anchor: &E) -> Inserted<E> {
         let position = self.find(anchor).map(Position::After);
         self.add(entity, self.priority(anchor).unwrap_or(0.0), position)
@@ -149,8 +154,11 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// Moves the entity as if it had just arrived; under [`Discipline::Random`] it stays.
     /// Its wait runs on, and no statistic changes.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] for a NaN priority, [`Error::NotFound`].
     pub fn set_priority(&mut self, entity: &E, priority: f64) -> Result {
-        check(priority)?;
+        let priority = Priority::new(priority)?;
         let node = self.find(entity)?;
         self.line.at_mut(node).priority = priority;
         if self.discipline != Discipline::Random {
@@ -186,10 +194,10 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         let node = self.find(entity).ok()?;
         let now = self.catch_up();
         self.recorder.withdrawn += 1;
-        Some(self.take(node, now))
+        Some(self.leave(node, now))
     }
 
-    /// Removes every entity, front to back.
+    /// Removes every entity, front to back, and records their waits.
     pub fn clear(&mut self) {
         while self.pop_first().is_some() {}
     }
@@ -233,7 +241,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// An entity's priority.
     pub fn priority(&self, entity: &E) -> Option<f64> {
-        self.find(entity).ok().map(|node| self.line.at(node).priority)
+        self.find(entity).ok().map(|node| self.line.at(node).priority.get())
     }
 
     /// The entity behind this one, if any, in O(1). It allows a walk that removes as it goes:
@@ -251,55 +259,76 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// assert!(line.iter().eq(&[1, 3]));
     /// # Ok::<(), nextev::Error>(())
     /// ```
+    ///
+    /// # Errors
+    /// [`Error::NotFound`].
     pub fn succ(&self, entity: &E) -> Result<Option<&E>> {
         Ok(self.line.entity(self.line.at(self.find(entity)?).next))
     }
 
     /// The entity ahead of this one, if any.
+    ///
+    /// # Errors
+    /// [`Error::NotFound`].
     pub fn pred(&self, entity: &E) -> Result<Option<&E>> {
         Ok(self.line.entity(self.line.at(self.find(entity)?).previous))
     }
 
     /// The entities, front to back.
     pub fn iter(&self) -> impl Iterator<Item = &E> {
-        self.line.nodes().filter_map(|node| self.line.entity(node))
+        self.line.entities()
     }
 
     #[inline]
     fn find(&self, entity: &E) -> Result<Node> {
-        self.line.find(entity, hash(entity)).ok_or(Error::NotFound)
+        self.line.find(hash(entity), |other| other == entity).ok_or(Error::NotFound)
     }
 
     #[inline(always)]
     fn add(&mut self, entity: E, priority: f64, position: Result<Position>) -> Inserted<E> {
         let (now, hash) = (self.catch_up(), hash(&entity));
-        let admitted =
-            check(priority).and(position).and_then(|it| self.admit(&entity, hash, it).map(|()| it));
-        let position = match admitted {
-            Ok(position) => position,
-            Err(error) => return Err(Refused { error, item: entity }),
+        let mut admit = || {
+            let admitted = (Priority::new(priority)?, position?);
+            if self.line.find(hash, |other| *other == entity).is_some() {
+                return Err(Error::Duplicate);
+            }
+            self.make_room(admitted.1).map(|()| admitted)
         };
-        let node = self.line.add(entity, hash, priority, now);
-        self.link(node, priority, position);
-        self.recorder.length(self.clock, now, self.len());
+        match admit() {
+            Ok((priority, position)) => _ = self.enter(entity, hash, priority, position, now),
+            Err(error) => return Err(Refused { error, item: entity }),
+        }
         Ok(())
     }
 
     #[inline(always)]
-    fn admit(&mut self, entity: &E, hash: u32, position: Position) -> Result {
-        if self.line.find(entity, hash).is_some() {
-            return Err(Error::Duplicate);
-        }
-        let most = if matches!(position, Position::PutBack) { MAX_ITEMS } else { self.most };
-        if self.len() >= most {
+    pub(crate) fn make_room(&mut self, position: Position) -> Result {
+        let limit = self.limit.filter(|_| !matches!(position, Position::PutBack));
+        if self.len() >= limit.unwrap_or(MAX_ITEMS).min(MAX_ITEMS) {
             self.recorder.refused += 1;
             return Err(Error::Full);
         }
-        self.line.reserve()
+        self.line.reserve_for(self.len() + 1)
+    }
+
+    /// Needs `make_room`.
+    #[inline(always)]
+    pub(crate) fn enter(
+        &mut self,
+        entity: E,
+        hash: u32,
+        priority: Priority,
+        position: Position,
+        now: i64,
+    ) -> Node {
+        let node = self.line.add(entity, hash, priority, now);
+        self.link(node, priority, position);
+        self.recorder.length(self.clock, now, self.len());
+        node
     }
 
     #[inline(always)]
-    fn link(&mut self, node: Node, priority: f64, position: Position) {
+    fn link(&mut self, node: Node, priority: Priority, position: Position) {
         match (position, self.discipline) {
             (Position::After(previous), _) => self.line.link_after(node, previous),
             (Position::PutBack, Discipline::Random) => self.line.link_after(node, NONE),
@@ -323,30 +352,16 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     #[inline(always)]
     fn serve(&mut self, node: Node) -> E {
         let now = self.catch_up();
-        let wait = self.clock.span(self.line.at(node).since, now);
-        self.recorder.wait(now, wait);
-        self.take(node, now)
+        self.recorder.wait(self.clock, self.line.at(node).since, now);
+        self.leave(node, now)
     }
 
     #[inline(always)]
-    fn take(&mut self, node: Node, now: i64) -> E {
+    pub(crate) fn leave(&mut self, node: Node, now: i64) -> E {
         let entity = self.line.remove(node);
         self.recorder.length(self.clock, now, self.len());
         entity
     }
-}
-
-#[inline]
-fn hash(entity: &impl Hash) -> u32 {
-    (FixedState::default().hash_one(entity) >> 32) as u32
-}
-
-#[inline]
-fn check(priority: f64) -> Result {
-    if priority.is_nan() {
-        return Err(Error::InvalidArgument);
-    }
-    Ok(())
 }
 
 impl<E: Hash + Eq + fmt::Debug, C: Time> fmt::Debug for QueueList<E, C> {

@@ -1,23 +1,26 @@
 //! A list's clock, and reading its statistics.
 
-use super::report::Report;
-use super::stats::Recorder;
-use super::{QueueList, QueueStats};
+use super::QueueList;
 use crate::calendar::Calendar;
 use crate::error::{Error, Result};
+use crate::follower::Follower;
 use crate::shared_clock::SharedClock;
+use crate::stats::{QueueStats, Recorder, Report};
 use crate::time::Time;
 use std::fmt::Display;
 use std::hash::Hash;
 
 pub(super) enum Source {
     Own(i64),
-    /// With the number of the calendar's resets that the list has taken into account.
-    Calendar(SharedClock, u64),
+    Calendar(Follower),
 }
 
 impl<E: Hash + Eq, C: Time> QueueList<E, C> {
-    /// Moves the list's own clock, which starts at 0. Refused while it follows a calendar.
+    /// Moves the list's own clock, which starts at 0.
+    ///
+    /// # Errors
+    /// [`Error::InvalidTime`], [`Error::InvalidArgument`] while it follows a calendar,
+    /// [`Error::TimeInPast`].
     #[inline]
     pub fn set_time(&mut self, time: C) -> Result {
         match (&mut self.source, time.to_key()?) {
@@ -34,14 +37,20 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     ///
     /// Either may be dropped first; a dropped calendar's time stands still. See also
     /// [`Calendar::reset`].
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] if the list is not empty.
     pub fn follow<T>(&mut self, calendar: &Calendar<T, C>) -> Result {
         if !self.is_empty() {
             return Err(Error::InvalidArgument);
         }
-        let time = calendar.shared_clock();
-        self.source = Source::Calendar(time.clone(), time.resets());
-        self.reset_stats();
+        self.start_following(calendar.shared_clock());
         Ok(())
+    }
+
+    pub(crate) fn start_following(&mut self, clock: SharedClock) {
+        self.source = Source::Calendar(Follower::new(clock));
+        self.reset_stats();
     }
 
     /// Stops following a calendar. The list keeps its time and statistics.
@@ -52,19 +61,18 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// How long the entity has waited so far.
     pub fn waited(&self, entity: &E) -> Option<f64> {
         let since = self.line.at(self.find(entity).ok()?).since;
-        let since = if self.missed_reset() { 0 } else { since };
-        Some(self.clock.span(since, self.now()))
+        Some(self.clock.span(self.missed_reset().unwrap_or(since), self.now()))
     }
 
     /// Records a customer who never had to queue: a wait of zero, and no change in length.
     pub fn record_zero_wait(&mut self) {
-        let now = self.catch_up();
-        self.recorder.wait(now, 0.0);
+        self.catch_up();
+        self.recorder.zero_wait();
     }
 
     /// The statistics up to the present time.
     pub fn stats(&self) -> QueueStats {
-        let missed = self.missed_reset().then(|| Recorder::new(0, self.len()));
+        let missed = self.missed_reset().map(|start| Recorder::new(start, self.len()));
         missed.unwrap_or(self.recorder).read(self.clock, self.now())
     }
 
@@ -73,7 +81,20 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         self.recorder = Recorder::new(self.catch_up(), self.len());
     }
 
-    /// Two lines of text with DESMO-J's columns: headings, then values.
+    /// Starts the next replication: drops every entity, records nothing, and restarts the
+    /// statistics. A list's own clock goes back to 0, and a random list's sequence goes on.
+    pub fn reset(&mut self) {
+        while !self.is_empty() {
+            self.line.remove(self.line.first());
+        }
+        if let Source::Own(now) = &mut self.source {
+            *now = 0;
+        }
+        self.reset_stats();
+    }
+
+    /// Two lines of text with DESMO-J's columns: headings, then values. A line break or other
+    /// control character in the title shows as a space.
     ///
     /// ```
     /// let list: nextev::QueueList<u32> = nextev::QueueList::new(nextev::Discipline::Lifo);
@@ -81,38 +102,45 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// assert!(report.lines().nth(1).unwrap().starts_with("Stack  LIFO"));
     /// ```
     pub fn report<D: Display>(&self, title: D) -> impl Display + use<D, E, C> {
-        Report { title, discipline: self.discipline, capacity: self.capacity, stats: self.stats() }
+        self.new_report(title)
     }
 
-    #[inline]
-    fn now(&self) -> i64 {
+    pub(crate) fn new_report<D>(&self, title: D) -> Report<D> {
+        let (discipline, limit) = (self.discipline, self.limit);
+        Report { title, discipline, limit, stats: self.stats(), servers: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn now(&self) -> i64 {
         match &self.source {
             Source::Own(now) => *now,
-            Source::Calendar(time, _) => time.now(),
+            Source::Calendar(follower) => follower.now(),
         }
     }
 
-    /// A calendar does not know its followers, so each finds out about a reset for itself.
-    #[inline]
-    fn missed_reset(&self) -> bool {
-        matches!(&self.source, Source::Calendar(time, seen) if time.resets() != *seen)
+    #[inline(always)]
+    pub(crate) fn missed_reset(&self) -> Option<i64> {
+        match &self.source {
+            Source::Own(_) => None,
+            Source::Calendar(follower) => follower.missed_reset(),
+        }
     }
 
     /// The present time. Whatever changes the statistics calls this first.
-    #[inline]
-    pub(super) fn catch_up(&mut self) -> i64 {
-        if self.missed_reset() {
-            self.restart();
+    #[inline(always)]
+    pub(crate) fn catch_up(&mut self) -> i64 {
+        if let Some(start) = self.missed_reset() {
+            self.restart(start);
         }
         self.now()
     }
 
     #[cold]
-    fn restart(&mut self) {
-        if let Source::Calendar(time, seen) = &mut self.source {
-            *seen = time.resets();
+    fn restart(&mut self, start: i64) {
+        if let Source::Calendar(follower) = &mut self.source {
+            follower.catch_up();
         }
-        self.line.restart_waits();
-        self.recorder = Recorder::new(0, self.len());
+        self.line.for_each_mut(|waiter| waiter.since = start);
+        self.recorder = Recorder::new(start, self.len());
     }
 }

@@ -18,6 +18,16 @@ type Post<C> = unsafe extern "C-unwind" fn(
     *mut c_void,
     *mut u64,
 ) -> i32;
+type PostEvery<C> = unsafe extern "C-unwind" fn(
+    Calendar,
+    C,
+    C,
+    i64,
+    nextev_callback,
+    nextev_callback,
+    *mut c_void,
+    *mut u64,
+) -> i32;
 type RunTo<C> = unsafe extern "C-unwind" fn(Calendar, C) -> i32;
 
 pub trait Clock: Copy + PartialOrd + Debug + Default + 'static {
@@ -27,6 +37,8 @@ pub trait Clock: Copy + PartialOrd + Debug + Default + 'static {
     const POST: Post<Self>;
     const POST_IN: Post<Self>;
     const POST_AHEAD: Post<Self>;
+    const POST_EVERY: PostEvery<Self>;
+    const RESET_TO: extern "C" fn(Option<&mut nextev_calendar>, Self) -> i32;
     const RESCHEDULE: unsafe extern "C-unwind" fn(Calendar, u64, Self) -> i32;
     const POP_UNTIL: unsafe extern "C-unwind" fn(Calendar, Self, *mut nextev_event) -> i32;
     const RUN_UNTIL: RunTo<Self>;
@@ -42,6 +54,8 @@ pub trait Clock: Copy + PartialOrd + Debug + Default + 'static {
     /// Invalid if the sum overflows.
     fn plus(self, delay: Self) -> Self;
     fn minus(self, earlier: Self) -> f64;
+    /// `self + count * period`; invalid if that overflows.
+    fn occurrence(self, period: Self, count: u64) -> Self;
     fn is_valid(self) -> bool;
     fn bits(self) -> u64;
     fn of(event: &nextev_event) -> Self;
@@ -69,6 +83,9 @@ impl Clock for i64 {
     const POST: Post<Self> = nextev_calendar_post;
     const POST_IN: Post<Self> = nextev_calendar_post_in;
     const POST_AHEAD: Post<Self> = nextev_calendar_post_ahead;
+    const POST_EVERY: PostEvery<Self> = nextev_calendar_post_every;
+    const RESET_TO: extern "C" fn(Option<&mut nextev_calendar>, Self) -> i32 =
+        nextev_calendar_reset_to;
     const RESCHEDULE: unsafe extern "C-unwind" fn(Calendar, u64, Self) -> i32 =
         nextev_calendar_reschedule;
     const POP_UNTIL: unsafe extern "C-unwind" fn(Calendar, Self, *mut nextev_event) -> i32 =
@@ -95,7 +112,10 @@ impl Clock for i64 {
         self.checked_add(delay).unwrap_or(i64::MIN)
     }
     fn minus(self, earlier: Self) -> f64 {
-        (self - earlier) as f64
+        (i128::from(self) - i128::from(earlier)) as f64
+    }
+    fn occurrence(self, period: Self, count: u64) -> Self {
+        (i128::from(self) + i128::from(period) * i128::from(count)).try_into().unwrap_or(i64::MIN)
     }
     fn is_valid(self) -> bool {
         self != i64::MIN
@@ -120,6 +140,9 @@ impl Clock for f64 {
     const POST: Post<Self> = nextev_calendar_post_f64;
     const POST_IN: Post<Self> = nextev_calendar_post_in_f64;
     const POST_AHEAD: Post<Self> = nextev_calendar_post_ahead_f64;
+    const POST_EVERY: PostEvery<Self> = nextev_calendar_post_every_f64;
+    const RESET_TO: extern "C" fn(Option<&mut nextev_calendar>, Self) -> i32 =
+        nextev_calendar_reset_to_f64;
     const RESCHEDULE: unsafe extern "C-unwind" fn(Calendar, u64, Self) -> i32 =
         nextev_calendar_reschedule_f64;
     const POP_UNTIL: unsafe extern "C-unwind" fn(Calendar, Self, *mut nextev_event) -> i32 =
@@ -148,11 +171,14 @@ impl Clock for f64 {
     fn minus(self, earlier: Self) -> f64 {
         self - earlier
     }
+    fn occurrence(self, period: Self, count: u64) -> Self {
+        self + count as f64 * period
+    }
     fn is_valid(self) -> bool {
         self.is_finite()
     }
     fn bits(self) -> u64 {
-        self.abs().to_bits()
+        (self + 0.0).to_bits()
     }
     fn of(event: &nextev_event) -> Self {
         assert_eq!(event.time, i64::MIN);

@@ -8,7 +8,11 @@ pub mod allocator;
 mod calendar;
 mod clock;
 mod event_queue;
+mod history;
+mod level;
 mod queue_list;
+mod resource;
+mod tally;
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -33,6 +37,9 @@ pub const LIVELOCK: i32 = 13;
 pub const CALENDAR: u8 = 0;
 pub const EVENT_QUEUE: u8 = 2;
 pub const QUEUE_LIST: u8 = 3;
+pub const RESOURCE: u8 = 32;
+pub const TALLY: u8 = 34;
+pub const LEVEL: u8 = 35;
 pub const F64: u8 = 4;
 pub const PORTABLE: u8 = 8;
 pub const AGED: u8 = 16;
@@ -40,7 +47,8 @@ pub const AGED: u8 = 16;
 #[derive(Default)]
 pub struct Summary {
     pub operations: u64,
-    pub deepest: usize,
+    /// The most rungs, delay lanes and overflow lanes.
+    pub reached: [usize; 3],
     /// A hash of the tokens issued.
     pub tokens: u64,
 }
@@ -55,7 +63,12 @@ pub fn play(bytes: &[u8], burst: u64) -> Summary {
         random: RefCell::new(Xoshiro256PlusPlus::seed_from_u64(0)),
     };
     let (flags, held) = (script.byte(), allocator::held());
-    let summary = match (flags % 4, flags & F64 != 0) {
+    let summary = match (flags & (RESOURCE | 3), flags & F64 != 0) {
+        (TALLY, _) => tally::play(&script),
+        (LEVEL, false) => level::play::<i64>(&script),
+        (LEVEL, true) => level::play::<f64>(&script),
+        (RESOURCE, false) => resource::play::<i64>(&script),
+        (RESOURCE, true) => resource::play::<f64>(&script),
         (EVENT_QUEUE, false) => event_queue::play::<i64>(&script),
         (EVENT_QUEUE, true) => event_queue::play::<f64>(&script),
         (QUEUE_LIST, false) => queue_list::play::<i64>(&script),
@@ -143,6 +156,20 @@ fn ask<T>(
     let mut out = std::mem::MaybeUninit::uninit();
     assert_eq!(allocator::in_library(|| call(Some(&mut out))), expected);
     (expected == OK).then(|| unsafe { out.assume_init() })
+}
+
+/// Reads statistics from a function that takes their size.
+fn read<T>(call: impl FnOnce(*mut T, usize) -> i32) -> T {
+    ask(OK, |out| call(out.unwrap().as_mut_ptr(), size_of::<T>())).unwrap()
+}
+
+/// Reads a list from a function that copies as much of it as fits.
+fn read_all(
+    call: impl Fn(*mut *mut std::ffi::c_void, usize) -> usize,
+) -> Vec<*mut std::ffi::c_void> {
+    let mut all = vec![std::ptr::null_mut(); call(std::ptr::null_mut(), 0)];
+    assert_eq!(allocator::in_library(|| call(all.as_mut_ptr(), all.len())), all.len());
+    all
 }
 
 fn unless(ok: bool, status: i32) -> i32 {

@@ -2,6 +2,7 @@
 
 use super::allocator::in_library;
 use super::clock::Clock;
+use super::history::{History, reset};
 use super::*;
 use nextev::internals::*;
 use std::ffi::c_void;
@@ -15,14 +16,6 @@ struct Waiter<C> {
     entity: Entity,
     priority: f64,
     since: C,
-}
-
-#[derive(Default)]
-struct History<C> {
-    lengths: Vec<(C, u64)>,
-    waits: Vec<(C, f64)>,
-    refused: u64,
-    withdrawn: u64,
 }
 
 struct Model<'a, C> {
@@ -158,13 +151,12 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn forget(&mut self) {
-        let lengths = vec![(self.now, self.line.len() as u64)];
-        self.history = History { lengths, ..History::default() };
+        self.history = History::new(self.now, self.line.len());
     }
 
     fn rare(&mut self) {
         let list = Some(&mut *self.list);
-        match self.script.byte() % 10 {
+        match self.script.byte() % 11 {
             0 => {
                 assert_eq!(in_library(|| nextev_queue_list_clear(list)), OK);
                 (0..self.line.len()).for_each(|_| _ = self.left(0, true));
@@ -193,12 +185,18 @@ impl<C: Clock> Model<'_, C> {
                 self.following = false;
             }
             6 => {
-                assert_eq!(nextev_calendar_reset(Some(self.calendar)), OK);
+                let start = reset(self.calendar, self.script);
                 if self.following {
-                    self.now = C::default();
-                    self.line.iter_mut().for_each(|waiter| waiter.since = C::default());
+                    self.now = start;
+                    self.line.iter_mut().for_each(|waiter| waiter.since = start);
                     self.forget();
                 }
+            }
+            8 => {
+                assert_eq!(in_library(|| nextev_queue_list_reset(list)), OK);
+                self.line.clear();
+                self.now = if self.following { self.now } else { C::default() };
+                self.forget();
             }
             7 => self.priorities = self.script.pick(&[1, 3, 8, 10, 1000]),
             _ => {
@@ -225,6 +223,9 @@ impl<C: Clock> Model<'_, C> {
         let expect = |index: usize, call: &dyn Fn(Option<&mut _>) -> i32| {
             assert_eq!(ask(unless(at(index).is_some(), EMPTY), call), at(index));
         };
+        let all = read_all(|out, room| unsafe { nextev_queue_list_entities(list, out, room) });
+        assert!(all.into_iter().eq(self.line.iter().map(|waiter| waiter.entity)));
+        assert_eq!(nextev_queue_list_capacity(list), self.capacity);
         expect(0, &|out| nextev_queue_list_first(list, out));
         expect(self.line.len().wrapping_sub(1), &|out| nextev_queue_list_last(list, out));
         for (index, &Waiter { entity, priority, since }) in self.line.iter().enumerate() {
@@ -240,41 +241,10 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn check_stats(&self) {
-        let size = size_of::<nextev_queue_stats>();
-        let read = |out: Option<&mut std::mem::MaybeUninit<_>>| unsafe {
-            nextev_queue_list_stats(Some(self.list), out.unwrap().as_mut_ptr(), size)
-        };
-        let stats = ask(OK, read).unwrap();
-        let History { lengths, waits, refused, withdrawn } = &self.history;
-        let at = |time: C| time.minus(C::default());
-        assert_eq!((stats.refused, stats.withdrawn), (*refused, *withdrawn));
-        assert_eq!((stats.length, stats.reset_at), (self.line.len() as u64, at(lengths[0].0)));
-        let min = lengths.iter().min_by_key(|it| it.1).unwrap();
-        let max = lengths.iter().rev().max_by_key(|it| it.1).unwrap();
-        assert_eq!((stats.min_length, stats.min_length_at), (min.1, at(min.0)));
-        assert_eq!((stats.max_length, stats.max_length_at), (max.1, at(max.0)));
-        let longest =
-            waits.iter().fold((lengths[0].0, 0.0), |max, &it| if it.1 > max.1 { it } else { max });
-        assert_eq!((stats.max_wait, stats.max_wait_at), (longest.1, at(longest.0)));
-        assert_eq!(stats.observations, waits.len() as u64);
-        assert_eq!(stats.zero_waits, waits.iter().filter(|it| it.1 == 0.0).count() as u64);
-
-        let ends = lengths.iter().skip(1).map(|it| it.0).chain([self.now]);
-        let held = lengths.iter().zip(ends).map(|(it, end)| (it.1 as f64, end.minus(it.0)));
-        check_moments([stats.mean_length, stats.stddev_length], held.collect(), 0.0);
-        let observed = waits.iter().map(|it| (it.1, 1.0));
-        check_moments([stats.mean_wait, stats.stddev_wait], observed.collect(), 1.0);
-    }
-}
-
-fn check_moments(actual: [f64; 2], weighted: Vec<(f64, f64)>, degrees_lost: f64) {
-    let total: f64 = weighted.iter().map(|it| it.1).sum();
-    let mean = weighted.iter().map(|it| it.0 * it.1).sum::<f64>() / total;
-    let squares: f64 = weighted.iter().map(|it| (it.0 - mean).powi(2) * it.1).sum();
-    let deviation = (squares / (total - degrees_lost).max(0.0)).sqrt();
-    for (actual, expected) in actual.into_iter().zip([mean, deviation]) {
-        let close = (actual - expected).abs() <= 1e-9 * (1.0 + expected);
-        assert!(close || (actual.is_nan() && expected.is_nan()), "{actual} is not {expected}");
+        let stats =
+            read(|out, size| unsafe { nextev_queue_list_stats(Some(self.list), out, size) });
+        assert_eq!(stats.length, self.line.len() as u64);
+        self.history.check(stats, self.now);
     }
 }
 

@@ -253,10 +253,7 @@ pub extern "C" fn nextev_calendar_set_user_data(
     calendar: Option<&mut nextev_calendar>,
     data: *mut c_void,
 ) -> nextev_status {
-    with(calendar, |calendar| {
-        calendar.user_data = data;
-        Ok(())
-    })
+    apply(calendar, |calendar| calendar.user_data = data)
 }
 
 /// The pointer stored, at first NULL.
@@ -271,10 +268,7 @@ pub extern "C" fn nextev_calendar_set_fingerprint(
     calendar: Option<&mut nextev_calendar>,
     on: bool,
 ) -> nextev_status {
-    with(calendar, |calendar| {
-        calendar.inner.set_fingerprint(on);
-        Ok(())
-    })
+    apply(calendar, |calendar| calendar.inner.set_fingerprint(on))
 }
 
 /// A hash of the times and priorities of the events taken, in order; 0 while switched off. It is

@@ -155,6 +155,7 @@ pub(super) fn cancel(handle: &mut Handle, token: Token) -> Result {
 
 /// Posts an event behind those of the same time and priority.
 /// Errors: TIME_IN_PAST, FULL, OUT_OF_MEMORY. Amortised.
+#[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post(
     calendar: *mut nextev_calendar,
@@ -175,6 +176,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post(
 }
 
 /// As nextev_calendar_post, on an f64 clock.
+#[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_f64(
     calendar: *mut nextev_calendar,
@@ -195,6 +197,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_f64(
 }
 
 /// Posts an event `delay` from now. Errors: post's, and INVALID_TIME if the sum overflows.
+#[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_in(
     calendar: *mut nextev_calendar,
@@ -215,6 +218,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_in(
 }
 
 /// As nextev_calendar_post_in, on an f64 clock.
+#[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_in_f64(
     calendar: *mut nextev_calendar,
@@ -235,6 +239,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_in_f64(
 }
 
 /// Posts an event ahead of those of the same time and priority. Errors: post's. Amortised.
+#[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead(
     calendar: *mut nextev_calendar,
@@ -250,6 +255,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead(
 }
 
 /// As nextev_calendar_post_ahead, on an f64 clock.
+#[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead_f64(
     calendar: *mut nextev_calendar,
@@ -272,6 +278,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead_f64(
 /// calls `cancel` at once, and skips `process` if that has not begun. After a reschedule it counts
 /// from the new time. Its last occurrence before an overflow is an ordinary event.
 /// Errors: post's, and INVALID_TIME unless the period is above 0. O(log n) an occurrence.
+#[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_every(
     calendar: *mut nextev_calendar,
@@ -291,6 +298,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_every(
 }
 
 /// As nextev_calendar_post_every, on an f64 clock.
+#[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_every_f64(
     calendar: *mut nextev_calendar,

@@ -247,10 +247,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run_at_most(
 /// Ends the run after the present event. Has no effect outside a run.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_stop(calendar: Option<&mut nextev_calendar>) -> nextev_status {
-    with(calendar, |calendar| {
-        calendar.inner.stop();
-        Ok(())
-    })
+    apply(calendar, |calendar| calendar.inner.stop())
 }
 
 /// Makes the present run, or else the next, give NEXTEV_STOPPED without taking another event or
@@ -274,8 +271,5 @@ pub extern "C" fn nextev_calendar_set_same_time_limit(
     calendar: Option<&mut nextev_calendar>,
     limit: u64,
 ) -> nextev_status {
-    with(calendar, |calendar| {
-        calendar.inner.set_same_time_limit(limit);
-        Ok(())
-    })
+    apply(calendar, |calendar| calendar.inner.set_same_time_limit(limit))
 }

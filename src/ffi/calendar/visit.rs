@@ -5,6 +5,7 @@
 use super::dispatch::{Handle, enter};
 use super::post::cancel;
 use super::*;
+use crate::ffi::output::put_all;
 
 fn cancel_where(handle: &mut Handle, matches: impl Fn(&mut Handle, Token) -> bool) -> Result {
     for token in handle.get().inner.tokens(|_| true)? {
@@ -75,14 +76,9 @@ pub unsafe extern "C" fn nextev_calendar_upcoming_data(
     data: *mut *mut c_void,
     capacity: usize,
 ) -> usize {
-    let Some(calendar) = calendar.filter(|_| !data.is_null()) else { return 0 };
-    let mut stored = 0;
-    for callbacks in calendar.inner.upcoming_payloads().take(capacity) {
-        // SAFETY: the caller's array has room for `capacity`.
-        unsafe { data.add(stored).write(callbacks.data) };
-        stored += 1;
-    }
-    stored
+    let Some(calendar) = calendar else { return 0 };
+    // SAFETY: the header allows only NULL or room for `capacity`.
+    unsafe { put_all(calendar.inner.upcoming_payloads().map(|it| it.data), data, capacity) }
 }
 
 /// As if cancel were called on each token pending on entry, in their order then: what the callbacks

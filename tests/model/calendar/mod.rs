@@ -1,5 +1,6 @@
 //! The calendar beside a `BTreeMap`, with operations from inside its callbacks too.
 
+mod inspect;
 mod run;
 mod state;
 
@@ -65,16 +66,6 @@ extern "C-unwind" fn on_trace<C: Clock>(
     });
 }
 
-extern "C-unwind" fn on_visit<C: Clock>(
-    calendar: Calendar,
-    event: *const nextev_event,
-    rest: *mut c_void,
-) -> bool {
-    let rest = unsafe { &mut *rest.cast::<VecDeque<Event<C>>>() };
-    called(calendar, |_: &Model<C>| assert_eq!(rest.pop_front(), Some(seen(unsafe { &*event }))));
-    !rest.is_empty()
-}
-
 extern "C-unwind" fn is_multiple(_: Calendar, event: *const nextev_event, of: *mut c_void) -> bool {
     unsafe { (*event).data as usize }.is_multiple_of(of as usize)
 }
@@ -116,18 +107,33 @@ impl<C: Clock> Model<'_, C> {
         }
     }
 
-    /// Posts at `time`, or with `kind` 1 after that delay, or with 2 ahead of its equals.
+    /// Mostly that of a pending event.
+    fn data(&self) -> usize {
+        let event = self.state.borrow().get(self.token());
+        event.map_or(self.script.random() as usize % 8, |event| event.data)
+    }
+
+    /// Posts at `time`; or with `kind` 1 after that delay, 2 ahead of its equals, or 3 a series.
     fn post(&self, kind: usize, when: C) {
         let (now, priority) = (self.now(), self.priority());
         let time = if kind == 1 { now.plus(when) } else { when };
         let delay = if kind == 1 { when.verdict(C::default()) } else { OK };
-        let mut expected = first_of([delay, time.verdict(now)]);
-        let (data, mut token) = (self.state.borrow().calls as usize, 0);
-        let post = [C::POST, C::POST_IN, C::POST_AHEAD][kind];
+        let period = (kind == 3).then(|| C::choose(self.script, C::default()));
+        let repeats =
+            unless(period.is_none_or(|it| it.is_valid() && it > C::default()), INVALID_TIME);
+        let mut expected = first_of([delay, repeats, time.verdict(now)]);
+        // Some events share their data.
+        let calls = self.state.borrow().calls as usize;
+        let (data, mut token) = (if calls.is_multiple_of(11) { calls % 8 } else { calls }, 0);
         let (process, cancel) = (Some(run::on_process::<C> as _), Some(on_cancel::<C> as _));
         let failures = allocator::failures();
         let status = in_library(|| unsafe {
-            post(self.calendar, when, priority, process, cancel, data as _, &mut token)
+            let (calendar, data) = (self.calendar, data as _);
+            let Some(period) = period else {
+                let post = [C::POST, C::POST_IN, C::POST_AHEAD][kind];
+                return post(calendar, when, priority, process, cancel, data, &mut token);
+            };
+            C::POST_EVERY(calendar, when, period, priority, process, cancel, data, &mut token)
         });
         let excused = (status == FULL && self.aged)
             || (status == OUT_OF_MEMORY && allocator::failures() > failures);
@@ -135,8 +141,10 @@ impl<C: Clock> Model<'_, C> {
             expected = status;
         }
         assert_eq!((status, token != 0), (expected, expected == OK));
+        let mut state = self.state.borrow_mut();
+        state.note(status);
         if status == OK {
-            let mut state = self.state.borrow_mut();
+            state.series.extend(period.map(|period| (token, (time, period, 0))));
             state.put(POST, Event { time, priority, token, data }, kind == 2);
             state.issued.push(token);
         }
@@ -146,13 +154,30 @@ impl<C: Clock> Model<'_, C> {
         let (token, priority) = (self.token(), self.priority());
         let old = self.state.borrow().get(token);
         let verdict = time.map_or(OK, |time| time.verdict(self.now()));
-        if attempt(first_of([verdict, unless(old.is_some(), NOT_FOUND)]), || match time {
+        let expected = first_of([verdict, unless(old.is_some(), NOT_FOUND)]);
+        let moved = attempt(expected, || match time {
             Some(time) => unsafe { C::RESCHEDULE(self.calendar, token, time) },
             None => unsafe { nextev_calendar_set_priority(self.calendar, token, priority) },
-        }) {
+        });
+        let mut state = self.state.borrow_mut();
+        state.note(first_of([expected, unless(moved, OUT_OF_MEMORY)]));
+        if moved {
+            if let (Some(time), Some(series)) = (time, state.series.get_mut(&token)) {
+                *series = (time, series.1, 0);
+            }
             let old = old.unwrap();
             let new = time.map_or(Event { priority, ..old }, |time| Event { time, ..old });
-            self.state.borrow_mut().put(RESCHEDULE, new, false);
+            state.put(RESCHEDULE, new, false);
+        }
+    }
+
+    fn set_passive(&self, passive: bool) {
+        let token = self.token();
+        let expected = unless(self.state.borrow().get(token).is_some(), NOT_FOUND);
+        if attempt(expected, || nextev_calendar_set_passive(self.handle(), token, passive)) {
+            let all = &mut self.state.borrow_mut().passive;
+            all.remove(&token);
+            all.extend(passive.then_some(token));
         }
     }
 
@@ -170,8 +195,7 @@ impl<C: Clock> Model<'_, C> {
         self.cancelling.borrow_mut().pop();
     }
 
-    fn cancel(&self) {
-        let token = self.token();
+    fn cancel(&self, token: u64) {
         let expected = unless(self.state.borrow().get(token).is_some(), NOT_FOUND);
         self.expect_cancels([token].into(), || {
             assert_eq!(
@@ -195,32 +219,33 @@ impl<C: Clock> Model<'_, C> {
         });
     }
 
-    fn visit(&self, most: usize) {
-        let mut rest: VecDeque<_> =
-            self.state.borrow().pending.values().copied().take(most).collect();
-        let context = (&raw mut rest).cast();
-        let done = attempt(OK, || unsafe {
-            nextev_calendar_visit(self.calendar, Some(on_visit::<C>), context)
+    fn cancel_data(&self) {
+        let (data, mut count) = (self.data(), usize::MAX);
+        let events: Vec<_> = self.state.borrow().pending.values().copied().collect();
+        let victims: VecDeque<_> =
+            events.iter().filter(|it| it.data == data).map(|it| it.token).collect();
+        let (all, read) = (victims.len(), self.script.at.get());
+        self.expect_cancels(victims, || {
+            let done = attempt(OK, || unsafe {
+                nextev_calendar_cancel_data(self.calendar, data as _, &mut count)
+            });
+            // A callback that meddles may cancel some of them first.
+            assert!(!done || count == all || (count < all && self.script.at.get() > read));
+            done
         });
-        assert!(!done || rest.is_empty());
     }
 
-    fn look(&self) {
-        let (token, state) = (self.token(), self.state.borrow());
-        let (wanted, first) = (state.get(token), state.first());
-        let calendar = self.handle().map(|it| &*it);
-        assert_eq!(nextev_calendar_is_pending(calendar, token), wanted.is_some());
-        let got = ask(unless(wanted.is_some(), NOT_FOUND), |out| {
-            nextev_calendar_get(calendar, token, out)
-        });
-        assert_eq!(got.as_ref().map(seen), wanted);
-        let mut hints = [std::ptr::null_mut(); 8];
-        let count = unsafe { nextev_calendar_upcoming_data(calendar, hints.as_mut_ptr(), 8) };
-        let mut in_order = state.pending.values();
-        assert!(hints[..count].iter().all(|hint| in_order.any(|it| it.data == hint.addr())));
-        let next =
-            ask(unless(first.is_some(), EMPTY), |out| nextev_calendar_peek(self.handle(), out));
-        assert_eq!(next.as_ref().map(seen), first);
+    fn rare(&self) {
+        match self.script.byte() % 8 {
+            0 | 1 => self.post(3, C::choose(self.script, self.now())),
+            2 | 3 => (0..self.script.count().min(40)).for_each(|it| self.set_passive(it % 4 < 3)),
+            4 => self.scan(),
+            5 => {
+                assert_eq!(unsafe { nextev_calendar_interrupt(self.calendar) }, OK);
+                self.state.borrow_mut().interrupted = true;
+            }
+            _ => self.cancel_data(),
+        }
     }
 
     fn configure(&self) {
@@ -246,10 +271,18 @@ impl<C: Clock> Model<'_, C> {
             3 => _ = attempt(OK, || nextev_calendar_shrink_to_fit(self.handle())),
             4 if !self.aged => _ = attempt(OK, || nextev_calendar_reserve(self.handle(), 300)),
             5 if on => {
-                let expected = unless(self.depth.get() == 0, BUSY);
-                assert_eq!(in_library(|| nextev_calendar_reset(self.handle())), expected);
+                let start = self.script.pick(&[None, Some(C::choose(self.script, C::units(-500)))]);
+                let valid = unless(start.is_none_or(C::is_valid), INVALID_TIME);
+                let expected = first_of([unless(self.depth.get() == 0, BUSY), valid]);
+                let reset = || {
+                    start.map_or_else(
+                        || nextev_calendar_reset(self.handle()),
+                        |it| C::RESET_TO(self.handle(), it),
+                    )
+                };
+                assert_eq!(in_library(reset), expected);
                 if expected == OK {
-                    state.reset();
+                    state.reset(start.unwrap_or_default());
                 }
             }
             6 if on => self.priorities.set(self.script.byte()),
@@ -282,13 +315,15 @@ impl<C: Clock> Model<'_, C> {
             11..13 => self.post(2, C::choose(script, self.now())),
             13..16 => self.reschedule(Some(C::choose(script, self.now()))),
             16..18 => self.reschedule(None),
-            18..22 => self.cancel(),
-            22..30 => self.look(),
+            18..22 => self.cancel(self.token()),
+            22..27 => self.look(),
+            27 | 28 => self.find(),
+            29 => self.rare(),
             30..37 => bulk(&|time| self.post(0, time)),
             37 => bulk(&|time| self.post(script.random() as usize % 2 * 2, time)),
             38 => bulk(&|time| self.reschedule(Some(time))),
             39 => bulk(&|time| {
-                self.cancel();
+                self.cancel(self.token());
                 self.post(0, time);
             }),
             40 => bulk(&|time| {
@@ -308,6 +343,8 @@ impl<C: Clock> Model<'_, C> {
         let (calendar, state) = (self.handle().map(|it| &*it), self.state.borrow());
         assert_eq!(C::now(calendar.unwrap()), state.now);
         assert_eq!(nextev_calendar_len(calendar), state.pending.len());
+        assert_eq!(nextev_calendar_active_len(calendar), state.pending.len() - state.passive.len());
+        assert_eq!(nextev_calendar_first_refusal(calendar), state.first_refusal);
         assert_eq!(nextev_calendar_concurrent_events(calendar), state.concurrent);
         assert_eq!(nextev_calendar_fingerprint(calendar), state.fingerprint.unwrap_or(0));
         let mut counts = [std::mem::MaybeUninit::new(u64::MAX); 3];
@@ -344,7 +381,9 @@ pub fn play<C: Clock>(script: &Script, flags: u8) -> Summary {
     }
     while !script.is_over() {
         model.operate();
-        summary.deepest = summary.deepest.max(model.handle().unwrap().probe().check());
+        let shape = model.handle().unwrap().probe().check();
+        let now = [shape.rungs, shape.delay_lanes, shape.overflow_lanes];
+        summary.reached = std::array::from_fn(|index| summary.reached[index].max(now[index]));
     }
     model.drain();
     model.check_counts();

@@ -9,6 +9,7 @@ pub struct Run<C> {
     before: Option<C>,
     budget: u64,
     is_step: bool,
+    needs_active: bool,
     stopped: bool,
     /// How many more events should each post another, and the shape of their delays.
     hold: (u64, u8),
@@ -22,7 +23,8 @@ impl<C: Clock> Run<C> {
                 && self.before.is_none_or(|it| event.time < it)
         };
         match self.is_step {
-            false if self.stopped => Some(STOPPED),
+            false if self.stopped || state.interrupted => Some(STOPPED),
+            _ if self.needs_active && state.pending.len() == state.passive.len() => Some(OK),
             _ if self.budget == 0 => Some(OK),
             _ if !state.first().is_some_and(due) => Some(unless(!self.is_step, EMPTY)),
             false if state.is_livelocked() => Some(LIVELOCK),
@@ -37,7 +39,8 @@ pub extern "C-unwind" fn on_process<C: Clock>(calendar: Calendar, data: *mut c_v
         assert_eq!(run.ending(&model.state.borrow()), None);
         let event = model.state.borrow_mut().take();
         assert_eq!((event.data, event.time), (data as usize, C::now(model.handle().unwrap())));
-        assert!(!nextev_calendar_is_pending(model.handle().as_deref(), event.token));
+        let repeats = model.state.borrow().get(event.token).is_some();
+        assert_eq!(nextev_calendar_is_pending(model.handle().as_deref(), event.token), repeats);
         let (left, shape) = run.hold;
         model.run.set(Some(Run {
             budget: run.budget - 1,
@@ -46,6 +49,10 @@ pub extern "C-unwind" fn on_process<C: Clock>(calendar: Calendar, data: *mut c_v
         }));
         if left > 0 {
             model.post(1, C::units(model.script.delay(shape, left) as i64));
+        }
+        // Or a series would keep the run going for ever.
+        if repeats && model.script.random().is_multiple_of(16) {
+            model.stop();
         }
         model.meddle();
     });
@@ -81,6 +88,9 @@ impl<C: Clock> Model<'_, C> {
     }
 
     pub(super) fn drain(&self) {
+        while let Some(token) = { self.state.borrow().series.keys().next().copied() } {
+            self.cancel(token);
+        }
         let len = self.state.borrow().pending.len();
         (0..=len).for_each(|_| self.pop(None));
     }
@@ -102,6 +112,7 @@ impl<C: Clock> Model<'_, C> {
         self.run.set(Some(run));
         let status = in_library(call);
         assert_eq!(Some(status), self.run.take().unwrap().ending(&self.state.borrow()));
+        self.state.borrow_mut().interrupted &= run.is_step;
         if let (OK, Some(end)) = (status, end) {
             self.state.borrow_mut().advance(end);
         }
@@ -117,6 +128,7 @@ impl<C: Clock> Model<'_, C> {
             before: None,
             budget: u64::MAX,
             is_step: false,
+            needs_active: false,
             stopped: false,
             hold,
         };
@@ -133,9 +145,9 @@ impl<C: Clock> Model<'_, C> {
             8 => self.expect_run(Run { before: Some(time), ..run }, || unsafe {
                 C::RUN_BEFORE(calendar, time)
             }),
-            9 if count % 4 == 0 => {
-                self.expect_run(run, || unsafe { nextev_calendar_run(calendar) })
-            }
+            9 if count % 4 == 0 => self.expect_run(Run { needs_active: true, ..run }, || unsafe {
+                nextev_calendar_run(calendar)
+            }),
             _ => self.expect_run(Run { budget: count - 1, ..run }, || unsafe {
                 nextev_calendar_run_at_most(calendar, count - 1)
             }),

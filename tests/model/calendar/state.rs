@@ -1,8 +1,9 @@
 //! What a calendar should hold, kept the naive way.
 
 use crate::model::clock::{Clock, Ordered};
+use crate::model::{NOT_FOUND, OK};
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub const POST: u32 = 0;
 pub const RESCHEDULE: u32 = 1;
@@ -26,6 +27,11 @@ pub struct State<C> {
     pub by_token: HashMap<u64, Order<C>>,
     /// Every token ever issued, stale ones too.
     pub issued: Vec<u64>,
+    /// Each series' first time, period and present occurrence.
+    pub series: BTreeMap<u64, (C, C, u64)>,
+    pub passive: HashSet<u64>,
+    pub first_refusal: i32,
+    pub interrupted: bool,
     pub calls: i64,
     pub concurrent: u64,
     /// Instants, events, most.
@@ -57,13 +63,28 @@ impl<C: Clock> State<C> {
 
     pub fn remove(&mut self, action: u32, token: u64) -> Event<C> {
         self.calls += 1;
+        self.series.remove(&token);
+        self.passive.remove(&token);
         let event = self.pending.remove(&self.by_token.remove(&token).unwrap()).unwrap();
         self.trace.iter_mut().for_each(|trace| trace.push((action, event)));
         event
     }
 
     pub fn take(&mut self) -> Event<C> {
-        let event = self.remove(RUN, self.first().unwrap().token);
+        let token = self.first().unwrap().token;
+        let (series, is_passive) =
+            (self.series.get(&token).copied(), self.passive.contains(&token));
+        let event = self.remove(RUN, token);
+        if let Some((first, period, number)) = series
+            && let time = first.occurrence(period, number + 1)
+            && time.is_valid()
+        {
+            let trace = self.trace.take();
+            self.put(POST, Event { time, ..event }, false);
+            self.series.insert(token, (first, period, number + 1));
+            self.passive.extend(is_passive.then_some(token));
+            self.trace = trace;
+        }
         self.advance(event.time);
         self.concurrent += 1;
         let [instants, events, most] = self.same_time;
@@ -90,10 +111,19 @@ impl<C: Clock> State<C> {
             && self.first().is_some_and(|it| it.time == self.now)
     }
 
-    pub fn reset(&mut self) {
+    pub fn note(&mut self, status: i32) {
+        if self.first_refusal == OK && status != NOT_FOUND {
+            self.first_refusal = status;
+        }
+    }
+
+    pub fn reset(&mut self, start: C) {
+        self.series.clear();
+        self.passive.clear();
         self.pending.clear();
         self.by_token.clear();
-        (self.now, self.concurrent, self.same_time) = Default::default();
+        (self.first_refusal, self.concurrent, self.same_time) = Default::default();
+        self.now = start;
         self.fingerprint = self.fingerprint.and(Some(0));
     }
 }

@@ -1,9 +1,10 @@
-//! A treap over the line's nodes, which finds positions in expected O(log n).
+//! A treap over the line's nodes, which finds priorities and positions in expected O(log n).
 //!
-//! Invariants: an in-order walk gives the line; no node outweighs its parent; `size` counts a
-//! node's subtree, and is 0 for `NONE`. A weight is a hash of the node's index, so it has no bearing on the order.
+//! Invariants: an in-order walk gives the line, and no node outweighs its parent. A weight is a hash
+//! of the node's index, so it has no bearing on the order. If `is_counted`, `size` counts a node's
+//! subtree, and is 0 for `NONE`; only positions need that, and without it a change costs O(1).
 
-use super::line::{NONE, Node};
+use super::{NONE, Node, Priority};
 use crate::error::Result;
 use crate::memory::reserve;
 use foldhash::quality::FixedState;
@@ -14,6 +15,7 @@ const RIGHT: usize = 1;
 
 #[derive(Clone, Copy, Default)]
 struct Branch {
+    priority: Priority,
     parent: Node,
     children: [Node; 2],
     size: u32,
@@ -23,15 +25,24 @@ struct Branch {
 pub(super) struct Ranks {
     branches: Vec<Branch>,
     root: Node,
+    is_counted: bool,
 }
 
 impl Ranks {
     pub const fn new() -> Self {
-        Self { branches: Vec::new(), root: NONE }
+        Self { branches: Vec::new(), root: NONE, is_counted: false }
     }
 
     pub fn is_empty(&self) -> bool {
         self.root == NONE
+    }
+
+    pub fn is_built(&self, counted: bool) -> bool {
+        !self.is_empty() && (self.is_counted || !counted)
+    }
+
+    pub fn restart(&mut self, counted: bool) {
+        (self.root, self.is_counted) = (NONE, counted);
     }
 
     /// Sees that inserting any node below `nodes` allocates nothing.
@@ -49,7 +60,7 @@ impl Ranks {
     }
 
     /// Adds `node` between its neighbours in the line.
-    pub fn insert(&mut self, node: Node, previous: Node, next: Node) {
+    pub fn insert(&mut self, node: Node, priority: Priority, previous: Node, next: Node) {
         if self.branches.len() <= node as usize {
             self.branches.resize(node as usize + 1, Branch::default());
         }
@@ -60,7 +71,7 @@ impl Ranks {
             (next, LEFT)
         };
         let weight = FixedState::default().hash_one(node) as u32;
-        *self.at(node) = Branch { parent, children: [NONE; 2], size: 1, weight };
+        *self.at(node) = Branch { priority, parent, children: [NONE; 2], size: 1, weight };
         self.adopt(parent, side, node);
         self.resize_from(parent, 1);
         while let parent @ 1.. = self.at(node).parent
@@ -97,7 +108,7 @@ impl Ranks {
     }
 
     fn resize_from(&mut self, mut node: Node, change: i32) {
-        while node != NONE {
+        while self.is_counted && node != NONE {
             let branch = self.at(node);
             branch.size = branch.size.wrapping_add_signed(change);
             node = branch.parent;
@@ -110,9 +121,11 @@ impl Ranks {
         self.adopt(grandparent, self.side(parent), node);
         self.adopt(parent, side, inner);
         self.adopt(node, 1 - side, parent);
-        let total = self.size(parent);
-        self.at(parent).size = total - self.size(node) + self.size(inner);
-        self.at(node).size = total;
+        if self.is_counted {
+            let total = self.size(parent);
+            self.at(parent).size = total - self.size(node) + self.size(inner);
+            self.at(node).size = total;
+        }
     }
 
     pub fn index_of(&self, mut node: Node) -> usize {
@@ -139,13 +152,19 @@ impl Ranks {
         }
     }
 
-    /// The last node that `holds`, where those that do come first.
-    pub fn last_where(&self, holds: impl Fn(Node) -> bool) -> Node {
-        let (mut node, mut last) = (self.root, NONE);
+    /// In a line ordered by priority, the last node whose priority is at least `least`. It starts
+    /// from the `first`, as a line that serves the highest is crowded with low ones at its back.
+    pub fn last_from(&self, first: Node, least: Priority) -> Node {
+        let (mut node, mut last) = (first, NONE);
+        while node != NONE && self.branches[node as usize].priority >= least {
+            (last, node) = (node, self.branches[node as usize].parent);
+        }
+        node = if last == NONE { NONE } else { self.branches[last as usize].children[RIGHT] };
         while node != NONE {
-            let held = holds(node);
-            last = if held { node } else { last };
-            node = self.branches[node as usize].children[usize::from(held)];
+            let branch = &self.branches[node as usize];
+            let holds = branch.priority >= least;
+            last = std::hint::select_unpredictable(holds, node, last);
+            node = branch.children[usize::from(holds)];
         }
         last
     }

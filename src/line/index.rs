@@ -6,7 +6,7 @@
 //! Invariants: `heads` is at least `SPARSENESS` times as long as there are
 //! entries, so that most chains are empty. `links` covers every node in the table.
 
-use super::line::{NONE, Node};
+use super::{NONE, Node};
 use crate::error::Result;
 use crate::memory::reserve;
 
@@ -62,6 +62,11 @@ impl Index {
             node = link.next;
         }
         None
+    }
+
+    #[inline(always)]
+    pub fn hash_of(&self, node: Node) -> u32 {
+        self.links[node as usize].hash
     }
 
     #[inline(always)]

@@ -4,35 +4,82 @@
 //! everyone in O(1). `ranks` is built when first needed, which the insertions before have paid
 //! for, and is kept up until the line is next empty.
 //!
-//! Invariants: the list is a ring through node `NONE`, which the first `reserve` adds.
+//! Invariants: the list is a ring through node `NONE`, which the first `reserve_for` adds.
 //! `classes`, if any, covers the line. `ranks` is empty or covers it, and has room to.
 
-use super::classes::Classes;
-use super::index::Index;
-use super::ranks::Ranks;
-use crate::error::Result;
+mod classes;
+mod index;
+mod ranks;
+
+use crate::error::{Error, Result};
 use crate::memory::reserve;
+use crate::time::mirror_negative;
+use classes::Classes;
+use foldhash::fast::FixedState;
+use index::Index;
+use ranks::Ranks;
 use std::cell::{Ref, RefCell};
+use std::hash::{BuildHasher, Hash};
 
-pub(super) type Node = u32;
-pub(super) const NONE: Node = 0;
+pub(crate) type Node = u32;
+pub(crate) const NONE: Node = 0;
 
-pub(super) struct Waiter<E> {
+/// A priority as an integer that sorts as it does, so that comparing raises no exception.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Priority(i64);
+
+impl Priority {
+    /// Below every priority.
+    const NONE: Self = Self(i64::MIN);
+
+    #[inline(always)]
+    pub fn new(priority: f64) -> Result<Self> {
+        if priority.is_nan() {
+            return Err(Error::InvalidArgument);
+        }
+        // Adding zero turns -0.0 into 0.0.
+        Ok(Self(mirror_negative((priority + 0.0).to_bits() as i64)))
+    }
+
+    pub fn get(self) -> f64 {
+        f64::from_bits(mirror_negative(self.0) as u64)
+    }
+}
+
+#[inline]
+pub(crate) fn hash(entity: &impl Hash) -> u32 {
+    (FixedState::default().hash_one(entity) >> 32) as u32
+}
+
+pub(crate) struct Waiter<E> {
     /// `None` in a free node.
     entity: Option<E>,
-    pub priority: f64,
+    pub priority: Priority,
     pub since: i64,
     pub previous: Node,
     pub next: Node,
 }
 
-pub(super) struct Line<E> {
+impl<E> Waiter<E> {
+    #[inline(always)]
+    pub fn entity(&self) -> &E {
+        self.entity.as_ref().expect("a node in use")
+    }
+
+    pub fn entity_mut(&mut self) -> &mut E {
+        self.entity.as_mut().expect("a node in use")
+    }
+}
+
+pub(crate) struct Line<E> {
     nodes: Vec<Waiter<E>>,
     free: Node,
     len: usize,
     index: Index,
     classes: Option<Classes>,
     ranks: RefCell<Ranks>,
+    /// If not, it has neither `classes` nor `ranks`, and is only ever added to at its end.
+    is_ordered: bool,
 }
 
 impl<E> Line<E> {
@@ -44,7 +91,12 @@ impl<E> Line<E> {
             index: Index::default(),
             classes: Some(Classes::new()),
             ranks: RefCell::new(Ranks::new()),
+            is_ordered: true,
         }
+    }
+
+    pub fn unordered() -> Self {
+        Self { classes: None, is_ordered: false, ..Self::new() }
     }
 
     #[inline]
@@ -79,15 +131,26 @@ impl<E> Line<E> {
     }
 
     #[inline(always)]
-    pub fn find(&self, entity: &E, hash: u32) -> Option<Node>
-    where
-        E: Eq,
-    {
-        self.index.find(hash, |node| self.entity(node) == Some(entity))
+    pub fn find(&self, hash: u32, is_it: impl Fn(&E) -> bool) -> Option<Node> {
+        self.index.find(hash, |node| self.entity(node).is_some_and(&is_it))
     }
 
-    pub fn restart_waits(&mut self) {
-        self.nodes.iter_mut().for_each(|waiter| waiter.since = 0);
+    #[inline(always)]
+    pub fn hash_of(&self, node: Node) -> u32 {
+        self.index.hash_of(node)
+    }
+
+    pub fn for_each_mut(&mut self, mut change: impl FnMut(&mut Waiter<E>)) {
+        let mut node = self.first();
+        while node != NONE {
+            change(self.at_mut(node));
+            node = self.at(node).next;
+        }
+    }
+
+    /// Front to back.
+    pub fn entities(&self) -> impl Iterator<Item = &E> {
+        self.nodes().map(|node| self.at(node).entity())
     }
 
     /// Front to back.
@@ -96,25 +159,26 @@ impl<E> Line<E> {
         std::iter::successors(some(self.first()), move |&node| some(self.at(node).next))
     }
 
-    /// Sees that `add` has a free node.
-    #[inline]
-    pub fn reserve(&mut self) -> Result {
-        if self.free == NONE { self.grow() } else { Ok(()) }
+    /// Sees that `add` has free nodes up to this length.
+    #[inline(always)]
+    pub fn reserve_for(&mut self, len: usize) -> Result {
+        if len < self.nodes.len() { Ok(()) } else { self.grow(len) }
     }
 
     #[cold]
-    fn grow(&mut self) -> Result {
-        while self.free == NONE {
+    fn grow(&mut self, len: usize) -> Result {
+        while self.nodes.len() <= len {
+            let node = self.nodes.len();
             reserve(&mut self.nodes, 1)?;
-            self.ranks.get_mut().reserve(self.nodes.len() + 1)?;
-            self.index.reserve(self.nodes.len() + 1)?;
-            self.free = self.nodes.len() as Node;
+            self.ranks.get_mut().reserve(if self.is_ordered { node + 1 } else { 0 })?;
+            self.index.reserve(node + 1)?;
+            let next = std::mem::replace(&mut self.free, node as Node);
             self.nodes.push(Waiter {
                 entity: None,
-                priority: 0.0,
+                priority: Priority::NONE,
                 since: 0,
                 previous: NONE,
-                next: NONE,
+                next,
             });
         }
         Ok(())
@@ -122,7 +186,7 @@ impl<E> Line<E> {
 
     /// A node for the entity, not yet linked.
     #[inline]
-    pub fn add(&mut self, entity: E, hash: u32, priority: f64, since: i64) -> Node {
+    pub fn add(&mut self, entity: E, hash: u32, priority: Priority, since: i64) -> Node {
         let node = self.free;
         self.index.insert(node, hash);
         self.len += 1;
@@ -151,21 +215,24 @@ impl<E> Line<E> {
         self.splice(node, previous);
     }
 
+    /// In an unordered line, links `node` last.
+    #[inline(always)]
+    pub fn link_last(&mut self, node: Node) {
+        self.splice(node, self.last());
+    }
+
     /// In a line ordered by priority, links `node` first or last in its class.
     #[inline(always)]
-    pub fn link_in_class(&mut self, node: Node, priority: f64, last: bool) {
+    pub fn link_in_class(&mut self, node: Node, priority: Priority, last: bool) {
         let placed = self.classes.as_mut().and_then(|it| it.place(node, priority, last));
         let previous = placed.unwrap_or_else(|| self.search(priority, last));
         self.splice(node, previous);
     }
 
     #[inline(never)]
-    fn search(&mut self, priority: f64, last: bool) -> Node {
+    fn search(&mut self, priority: Priority, last: bool) -> Node {
         self.classes = None;
-        self.ranks().last_where(|node| {
-            let other = self.at(node).priority;
-            (other > priority) | (last & (other == priority))
-        })
+        self.ranks(false).last_from(self.first(), Priority(priority.0 + i64::from(!last)))
     }
 
     #[inline(always)]
@@ -176,7 +243,7 @@ impl<E> Line<E> {
         (nodes[node as usize].previous, nodes[node as usize].next) = (previous, next);
         let ranks = self.ranks.get_mut();
         if !ranks.is_empty() {
-            ranks.insert(node, previous, next);
+            ranks.insert(node, nodes[node as usize].priority, previous, next);
         }
     }
 
@@ -188,7 +255,7 @@ impl<E> Line<E> {
         nodes[next as usize].previous = previous;
         match &mut self.classes {
             Some(classes) => classes.unlinked(node, previous),
-            None if previous == next => self.classes = Some(Classes::new()),
+            None if previous == next && self.is_ordered => self.classes = Some(Classes::new()),
             None => {}
         }
         let ranks = self.ranks.get_mut();
@@ -199,18 +266,27 @@ impl<E> Line<E> {
 
     /// The node at `index`, which is in range.
     pub fn get(&self, index: usize) -> Node {
-        self.ranks().get(index)
+        self.ranks(true).get(index)
     }
 
     pub fn index_of(&self, node: Node) -> usize {
-        self.ranks().index_of(node)
+        self.ranks(true).index_of(node)
     }
 
-    fn ranks(&self) -> Ref<'_, Ranks> {
-        if self.ranks.borrow().is_empty() {
-            let mut ranks = self.ranks.borrow_mut();
-            self.nodes().for_each(|node| ranks.insert(node, self.at(node).previous, NONE));
+    #[inline]
+    fn ranks(&self, counted: bool) -> Ref<'_, Ranks> {
+        if !self.ranks.borrow().is_built(counted) {
+            self.build_ranks(counted);
         }
         self.ranks.borrow()
+    }
+
+    #[cold]
+    fn build_ranks(&self, counted: bool) {
+        let mut ranks = self.ranks.borrow_mut();
+        ranks.restart(counted);
+        for node in self.nodes() {
+            ranks.insert(node, self.at(node).priority, self.at(node).previous, NONE);
+        }
     }
 }

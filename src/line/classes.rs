@@ -1,27 +1,27 @@
 //! Where each priority class ends, for the usual line that has only a few.
 //!
-//! Invariants: `priorities` descend, padded with NaN, and include all that are in the line.
+//! Invariants: `priorities` descend, padded with `NONE`, and include all that are in the line.
 //! `ends[i]` is the last node whose priority is at least `priorities[i]`, so a class may be empty.
 //! The loops have a fixed length, and compile to vector code without branches.
 
-use super::line::{NONE, Node};
+use super::{NONE, Node, Priority};
 
 const MOST: usize = 8;
 
 pub(super) struct Classes {
-    priorities: [f64; MOST],
+    priorities: [Priority; MOST],
     ends: [Node; MOST],
 }
 
 impl Classes {
     pub const fn new() -> Self {
-        Self { priorities: [f64::NAN; MOST], ends: [NONE; MOST] }
+        Self { priorities: [Priority::NONE; MOST], ends: [NONE; MOST] }
     }
 
     /// Puts `node` first or last in its class, and returns the node that it goes after.
     /// `None` if its class would be one too many.
     #[inline(always)]
-    pub fn place(&mut self, node: Node, priority: f64, last: bool) -> Option<Node> {
+    pub fn place(&mut self, node: Node, priority: Priority, last: bool) -> Option<Node> {
         let mut class = self.higher_than(priority);
         if self.priorities[class] != priority {
             class = self.add(priority)?;
@@ -33,7 +33,7 @@ impl Classes {
 
     /// How many classes are higher, leaving the last out of account.
     #[inline(always)]
-    fn higher_than(&self, priority: f64) -> usize {
+    fn higher_than(&self, priority: Priority) -> usize {
         let halve =
             |class, step| class + step * usize::from(self.priorities[class + step - 1] > priority);
         [4, 2, 1].into_iter().fold(0, halve)
@@ -45,12 +45,12 @@ impl Classes {
     }
 
     #[cold]
-    fn add(&mut self, priority: f64) -> Option<usize> {
-        if !self.priorities[MOST - 1].is_nan() {
+    fn add(&mut self, priority: Priority) -> Option<usize> {
+        if self.priorities[MOST - 1] != Priority::NONE {
             let empty = (0..MOST).find(|&class| self.ends[class] == self.end_before(class))?;
             self.priorities[empty..].rotate_left(1);
             self.ends[empty..].rotate_left(1);
-            self.priorities[MOST - 1] = f64::NAN;
+            self.priorities[MOST - 1] = Priority::NONE;
         }
         let class = self.higher_than(priority);
         self.priorities[class..].rotate_right(1);
@@ -60,7 +60,7 @@ impl Classes {
         Some(class)
     }
 
-    pub fn linked(&mut self, node: Node, previous: Node, priority: f64) {
+    pub fn linked(&mut self, node: Node, previous: Node, priority: Priority) {
         self.extend(self.higher_than(priority), previous, node);
     }
 

@@ -1,0 +1,64 @@
+//! The level's C API.
+
+use super::calendar::nextev_calendar;
+use super::output::put_sized;
+use super::tally::nextev_summary;
+use super::*;
+use crate::Level;
+
+/// Statistics of a value over time, such as a stock. It follows its calendar as a list does: they
+/// may be freed in any order, and a calendar's reset restarts only its statistics. A value held for
+/// no time counts for the minimum and maximum, so between replications set it and then reset the
+/// statistics.
+pub struct nextev_level(Level);
+
+/// NULL for a NULL calendar or a value that is not finite, or if memory runs out.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_level_new(
+    calendar: Option<&mut nextev_calendar>,
+    initial: f64,
+) -> *mut nextev_level {
+    new_handle(calendar.and_then(|it| Level::new(&it.inner, initial).ok()).map(nextev_level))
+}
+
+/// Frees the level.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_level_free(level: *mut nextev_level) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle, which is not used again.
+    unsafe { free_handle(level) }
+}
+
+/// Errors: INVALID_ARGUMENT unless the new value is finite.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_level_set(level: Option<&mut nextev_level>, value: f64) -> nextev_status {
+    with(level, |level| Ok(level.0.set(value)?))
+}
+
+/// Adds to the value. Errors: set's.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_level_add(level: Option<&mut nextev_level>, change: f64) -> nextev_status {
+    with(level, |level| Ok(level.0.add(change)?))
+}
+
+/// The present value; NaN for NULL.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_level_value(level: Option<&nextev_level>) -> f64 {
+    level.map_or(f64::NAN, |level| level.0.value())
+}
+
+/// Reads the statistics up to the present time. `size` is sizeof(nextev_summary).
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_level_stats(
+    level: Option<&nextev_level>,
+    summary: *mut nextev_summary,
+    size: usize,
+) -> nextev_status {
+    // SAFETY: the header allows only NULL or `size` writable bytes.
+    unsafe { put_sized(level.map(|level| level.0.stats().into()), summary, size) }
+}
+
+/// Starts the statistics afresh, as after a warm-up. The value stays.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_level_reset_stats(level: Option<&mut nextev_level>) -> nextev_status {
+    apply(level, |level| level.0.reset_stats())
+}

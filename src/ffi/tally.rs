@@ -1,0 +1,88 @@
+//! The tally's C API.
+
+use super::output::put_sized;
+use super::*;
+use crate::{Summary, Tally};
+
+/// With too little data a real field is NaN. May grow at its end, as nextev_queue_stats may.
+#[repr(C)]
+pub struct nextev_summary {
+    /// Values added to a tally, or changes made to a level.
+    pub count: u64,
+    pub mean: f64,
+    /// A tally's is the sample deviation; a level's is time-weighted.
+    pub stddev: f64,
+    pub min: f64,
+    pub max: f64,
+}
+
+impl From<Summary> for nextev_summary {
+    fn from(Summary { count, mean, stddev, min, max }: Summary) -> Self {
+        Self { count, mean, stddev, min, max }
+    }
+}
+
+/// Statistics of observations, such as waits or the means of replications. It needs no clock. Memory
+/// follows the range of the values, not their number, and the answers are the same on every CPU.
+pub struct nextev_tally(Tally);
+
+/// An empty tally. NULL if memory runs out.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_tally_new() -> *mut nextev_tally {
+    new_handle(Some(nextev_tally(Tally::new())))
+}
+
+/// Frees the tally.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_tally_free(tally: *mut nextev_tally) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle, which is not used again.
+    unsafe { free_handle(tally) }
+}
+
+/// Forgets every value.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_tally_reset(tally: Option<&mut nextev_tally>) -> nextev_status {
+    apply(tally, |tally| tally.0.reset())
+}
+
+/// Errors: INVALID_ARGUMENT unless the value is finite, OUT_OF_MEMORY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_tally_add(tally: Option<&mut nextev_tally>, value: f64) -> nextev_status {
+    with(tally, |tally| Ok(tally.0.add(value)?))
+}
+
+/// Reads the statistics. `size` is sizeof(nextev_summary), as for nextev_queue_list_stats.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_tally_stats(
+    tally: Option<&nextev_tally>,
+    summary: *mut nextev_summary,
+    size: usize,
+) -> nextev_status {
+    // SAFETY: the header allows only NULL or `size` writable bytes.
+    unsafe { put_sized(tally.map(|tally| tally.0.stats().into()), summary, size) }
+}
+
+/// The least value that at least `share` of the values do not exceed, to within 1% of itself. Zero,
+/// the minimum (share 0) and the maximum (share 1) are exact. NaN if empty, or outside 0 to 1.
+/// O(log of the values' range).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_tally_quantile(tally: Option<&nextev_tally>, share: f64) -> f64 {
+    tally.map_or(f64::NAN, |tally| tally.0.quantile(share))
+}
+
+/// The share of values at most `value`, such as a service level. Values within 1% of it may count
+/// either way; for 0 it is exact. NaN if empty. O(log of the values' range).
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_tally_share_at_most(tally: Option<&nextev_tally>, value: f64) -> f64 {
+    tally.map_or(f64::NAN, |tally| tally.0.share_at_most(value))
+}
+
+/// Half the width of the confidence interval of the mean, at a level such as 0.95. Up to 64 values
+/// give Student's t interval. More are grouped, in order, into b = 32 to 64 full batches of m, whose
+/// means have the deviation s; for n values it is then t(b - 1) * s * sqrt(m / n). That suits one
+/// long run's correlated values, provided that a batch far outlasts the correlation and warm-up is
+/// left out. NaN below two values, or for a level that is not between 0 and 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_tally_half_width(tally: Option<&nextev_tally>, level: f64) -> f64 {
+    tally.map_or(f64::NAN, |tally| tally.0.half_width(level))
+}

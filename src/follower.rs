@@ -1,0 +1,32 @@
+//! The one way in which lists, levels and resources take their time from a calendar.
+//!
+//! A calendar does not know its followers, so each finds out about a reset for itself.
+
+use crate::shared_clock::SharedClock;
+
+pub(crate) struct Follower {
+    clock: SharedClock,
+    /// The calendar's resets that have been taken into account.
+    resets: u64,
+}
+
+impl Follower {
+    pub fn new(clock: SharedClock) -> Self {
+        Self { resets: clock.resets(), clock }
+    }
+
+    #[inline(always)]
+    pub fn now(&self) -> i64 {
+        self.clock.now()
+    }
+
+    /// If the calendar has been reset since `catch_up`, the time at which it started again.
+    #[inline(always)]
+    pub fn missed_reset(&self) -> Option<i64> {
+        (self.clock.resets() != self.resets).then(|| self.clock.start())
+    }
+
+    pub fn catch_up(&mut self) {
+        self.resets = self.clock.resets();
+    }
+}

@@ -1,0 +1,139 @@
+//! A waiting line's statistics.
+
+use super::time_weighted::Reached;
+use super::{Moments, TimeWeighted};
+use crate::time::Clock;
+
+/// A [`QueueList`](crate::QueueList)'s statistics, since the last reset and up to the present.
+///
+/// A mean or deviation with too little data is NaN. An entity that waits across a reset has its
+/// whole wait recorded. A length held for no time counts for the minimum and maximum.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct QueueStats {
+    /// The present length.
+    pub length: u64,
+    /// The least length.
+    pub min_length: u64,
+    /// The greatest length.
+    pub max_length: u64,
+    /// Waits that ended, withdrawals aside.
+    pub observations: u64,
+    /// Observations of no wait at all.
+    pub zero_waits: u64,
+    /// Insertions refused because the list was full.
+    pub refused: u64,
+    /// Entities that gave up.
+    pub withdrawn: u64,
+    /// When the statistics were last reset.
+    pub reset_at: f64,
+    /// When the least length was first reached.
+    pub min_length_at: f64,
+    /// When the greatest length was first reached.
+    pub max_length_at: f64,
+    /// The time-weighted mean length.
+    pub mean_length: f64,
+    /// The time-weighted population deviation of the length.
+    pub stddev_length: f64,
+    /// The mean of the observations.
+    pub mean_wait: f64,
+    /// The sample deviation of the observations.
+    pub stddev_wait: f64,
+    /// The longest observation, or 0.
+    pub max_wait: f64,
+    /// When the longest observation first ended, or `reset_at`.
+    pub max_wait_at: f64,
+}
+
+/// A wait in two parts, since ticks may have more digits than an `f64`.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd)]
+struct Wait {
+    leading: f64,
+    rest: f64,
+}
+
+impl Wait {
+    #[inline(always)]
+    fn between(clock: Clock, since: i64, now: i64) -> Self {
+        const REST: u64 = (1 << (u64::BITS - f64::MANTISSA_DIGITS)) - 1;
+        match (clock, now.abs_diff(since)) {
+            (Clock::Ticks, ticks) if ticks >> f64::MANTISSA_DIGITS != 0 => {
+                Self { leading: (ticks & !REST) as f64, rest: (ticks & REST) as f64 }
+            }
+            _ => Self { leading: clock.span(since, now), rest: 0.0 },
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Recorder {
+    reset_at: i64,
+    length: TimeWeighted,
+    max_wait: Reached<Wait>,
+    waits: Moments,
+    observations: u64,
+    zero_waits: u64,
+    pub refused: u64,
+    pub withdrawn: u64,
+}
+
+impl Recorder {
+    pub fn new(now: i64, length: usize) -> Self {
+        Self {
+            reset_at: now,
+            length: TimeWeighted::new(now, length as f64),
+            max_wait: Reached { value: Wait::default(), at: now },
+            waits: Moments::EMPTY,
+            observations: 0,
+            zero_waits: 0,
+            refused: 0,
+            withdrawn: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn length(&mut self, clock: Clock, now: i64, length: usize) {
+        self.length.set(clock, now, f64::from(length as u32));
+    }
+
+    #[inline(always)]
+    pub fn wait(&mut self, clock: Clock, since: i64, now: i64) {
+        let wait = Wait::between(clock, since, now);
+        self.observations += 1;
+        self.zero_waits += u64::from(since == now);
+        self.waits.add_sum(wait.leading, wait.rest, 1.0);
+        if wait.leading >= self.max_wait.value.leading && wait > self.max_wait.value {
+            self.max_wait = Reached { value: wait, at: now };
+        }
+    }
+
+    #[inline(always)]
+    pub fn zero_wait(&mut self) {
+        self.observations += 1;
+        self.zero_waits += 1;
+        self.waits.add(0.0, 1.0);
+    }
+
+    pub fn read(self, clock: Clock, now: i64) -> QueueStats {
+        let TimeWeighted { present, min, max, .. } = self.length;
+        let lengths = self.length.until(clock, now);
+        QueueStats {
+            length: present.value as u64,
+            min_length: min.value as u64,
+            max_length: max.value as u64,
+            observations: self.observations,
+            zero_waits: self.zero_waits,
+            refused: self.refused,
+            withdrawn: self.withdrawn,
+            reset_at: clock.real(self.reset_at),
+            min_length_at: clock.real(min.at),
+            max_length_at: clock.real(max.at),
+            mean_length: lengths.mean(),
+            stddev_length: lengths.deviation(0.0),
+            mean_wait: self.waits.mean(),
+            stddev_wait: self.waits.deviation(1.0),
+            max_wait: self.max_wait.value.leading + self.max_wait.value.rest,
+            max_wait_at: clock.real(self.max_wait.at),
+        }
+    }
+}

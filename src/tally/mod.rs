@@ -1,0 +1,140 @@
+//! The tally: statistics of observations.
+
+mod batches;
+mod histogram;
+
+use crate::error::{Error, Result};
+use crate::stats::{Moments, Summary, divide};
+use batches::Batches;
+use histogram::Histogram;
+use std::fmt;
+
+/// Statistics of observations, such as waits or the means of replications.
+///
+/// It needs no clock. Memory follows the range of the values, not their number: 512 bytes for each
+/// factor of two. The answers are the same on every CPU.
+///
+/// ```
+/// let mut waits = nextev::Tally::new();
+/// for wait in [0.0, 2.0, 4.0, 10.0] {
+///     waits.add(wait)?;
+/// }
+/// assert_eq!(waits.stats().mean, 4.0);
+/// assert_eq!(waits.share_at_most(5.0), 0.75);
+/// # Ok::<(), nextev::Error>(())
+/// ```
+pub struct Tally {
+    count: u64,
+    min: f64,
+    max: f64,
+    moments: Moments,
+    histogram: Histogram,
+    batches: Batches,
+}
+
+impl Tally {
+    /// An empty tally. Allocates nothing.
+    pub fn new() -> Self {
+        Self {
+            count: 0,
+            min: f64::INFINITY,
+            max: f64::NEG_INFINITY,
+            moments: Moments::EMPTY,
+            histogram: Histogram::default(),
+            batches: Batches::EMPTY,
+        }
+    }
+
+    /// Forgets every value, and keeps the memory.
+    pub fn reset(&mut self) {
+        self.histogram.clear();
+        *self = Self { histogram: std::mem::take(&mut self.histogram), ..Self::new() };
+    }
+
+    /// Adds an observation.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] unless the value is finite, [`Error::OutOfMemory`].
+    #[inline]
+    pub fn add(&mut self, value: f64) -> Result {
+        if !self.histogram.try_add(value) {
+            self.histogram.add(Error::check_finite(value)?)?;
+        }
+        self.count += 1;
+        self.min = if value < self.min { value } else { self.min };
+        self.max = if value > self.max { value } else { self.max };
+        self.moments.add(value, 1.0);
+        self.batches.add(value);
+        Ok(())
+    }
+
+    /// The count, mean, sample deviation and extremes.
+    pub fn stats(&self) -> Summary {
+        let (min, max) = if self.count > 0 { (self.min, self.max) } else { (f64::NAN, f64::NAN) };
+        let (mean, stddev) = (self.moments.mean(), self.moments.deviation(1.0));
+        Summary { count: self.count, mean, stddev, min, max }
+    }
+
+    /// The least value that at least `share` of the values do not exceed, to within 1% of itself.
+    ///
+    /// Zero, the minimum (share 0) and the maximum (share 1) are exact. NaN if the tally is empty,
+    /// or the share is outside 0 to 1.
+    pub fn quantile(&self, share: f64) -> f64 {
+        match share {
+            _ if self.count == 0 || !(0.0..=1.0).contains(&share) => f64::NAN,
+            0.0 => self.min,
+            1.0 => self.max,
+            _ => {
+                let reached = self.shares().find(|&(_, so_far)| so_far >= share);
+                reached.map_or(self.max, |(value, _)| value.clamp(self.min, self.max))
+            }
+        }
+    }
+
+    /// The share of the values that are at most `value`, such as a service level.
+    ///
+    /// Values within 1% of it may count either way; for 0 it is exact. NaN if the tally is empty.
+    pub fn share_at_most(&self, value: f64) -> f64 {
+        match value {
+            _ if self.count == 0 || value.is_nan() => f64::NAN,
+            _ if value >= self.max => 1.0,
+            _ if value < self.min => 0.0,
+            _ => self.shares().take_while(|bin| bin.0 <= value).last().map_or(0.0, |bin| bin.1),
+        }
+    }
+
+    /// Half the width of the confidence interval of the mean, at a level such as 0.95.
+    ///
+    /// Up to 64 values give Student's t interval. More are grouped, in order, into b = 32 to 64 full
+    /// batches of m, whose means have the deviation s; for n values it is then
+    /// t(b − 1) · s · √(m / n). That suits one long run's correlated values, provided that a batch
+    /// far outlasts the correlation and warm-up is left out. NaN below two values, or for a level
+    /// that is not between 0 and 1.
+    pub fn half_width(&self, level: f64) -> f64 {
+        if self.count >= 2 && level > 0.0 && level < 1.0 {
+            self.batches.half_width(level, self.count)
+        } else {
+            f64::NAN
+        }
+    }
+
+    /// Each bin's value, ascending, and the share of the values that are in it or below.
+    fn shares(&self) -> impl Iterator<Item = (f64, f64)> {
+        self.histogram.bins().scan(0, |so_far, (value, count)| {
+            *so_far += count;
+            Some((value, divide(*so_far as f64, self.count as f64)))
+        })
+    }
+}
+
+impl Default for Tally {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Tally").field(&self.stats()).finish()
+    }
+}

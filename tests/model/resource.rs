@@ -1,0 +1,289 @@
+//! The resource beside two `Vec`s and a full record of what happened.
+
+use super::allocator::in_library;
+use super::clock::Clock;
+use super::history::*;
+use super::*;
+use nextev::internals::*;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+
+const LIFO: u32 = 1;
+const RANDOM: u32 = 2;
+
+#[derive(Clone, Copy)]
+struct Customer<C> {
+    entity: *mut c_void,
+    priority: f64,
+    requested: C,
+    since: C,
+    resumes: bool,
+}
+
+struct Model<'a, C> {
+    script: &'a Script<'a>,
+    resource: &'a mut nextev_resource,
+    calendar: &'a mut nextev_calendar,
+    discipline: u32,
+    priorities: u64,
+    now: C,
+    servers: usize,
+    limit: usize,
+    holders: Vec<Customer<C>>,
+    line: Vec<Customer<C>>,
+    history: History<C>,
+    /// When the numbers of holders and of servers changed.
+    usage: Vec<(C, [usize; 2])>,
+    released: u64,
+    preempted: u64,
+    calls: u64,
+}
+
+impl<C: Clock> Model<'_, C> {
+    fn everyone(&self) -> impl Iterator<Item = *mut c_void> {
+        self.holders.iter().chain(&self.line).map(|it| it.entity)
+    }
+
+    fn entities(&self) -> Vec<*mut c_void> {
+        read_all(|out, room| unsafe { nextev_resource_entities(Some(self.resource), out, room) })
+    }
+
+    /// Mostly one of these.
+    fn entity(&self, among: &[Customer<C>]) -> *mut c_void {
+        let random = self.script.random() as usize;
+        among.get(random % (among.len() + 1)).map_or((random % 3000) as _, |it| it.entity)
+    }
+
+    /// A new request, and why it is invalid or a duplicate, if it is.
+    fn customer(&mut self) -> (Customer<C>, i32, i32) {
+        let random = self.script.random();
+        let entity = self
+            .entity([&self.holders[..], &self.line].get(random as usize % 16).unwrap_or(&&[][..]));
+        let priority = if random.is_multiple_of(97) {
+            f64::NAN
+        } else {
+            ((random >> 8) % self.priorities) as f64
+        };
+        self.calls += 1;
+        let customer =
+            Customer { entity, priority, requested: self.now, since: self.now, resumes: false };
+        let is_new = self.everyone().all(|it| it != entity);
+        (customer, unless(!priority.is_nan(), INVALID_ARGUMENT), unless(is_new, DUPLICATE))
+    }
+
+    fn note(&mut self) {
+        self.history.lengths.push((self.now, self.line.len() as u64));
+        self.usage.push((self.now, [self.holders.len(), self.servers]));
+    }
+
+    fn start(&mut self, customer: Customer<C>) {
+        self.history
+            .waits
+            .extend((!customer.resumes).then(|| (self.now, self.now.minus(customer.since))));
+        self.holders.push(customer);
+        self.note();
+    }
+
+    fn join(&mut self, customer: Customer<C>) {
+        let first = customer.resumes || self.discipline == LIFO;
+        let ahead = |it: &&Customer<C>| {
+            it.priority > customer.priority || (!first && it.priority == customer.priority)
+        };
+        let index = match self.discipline {
+            RANDOM if customer.resumes => 0,
+            RANDOM => self.entities()[self.holders.len()..]
+                .iter()
+                .position(|&it| it == customer.entity)
+                .unwrap(),
+            _ => self.line.iter().take_while(ahead).count(),
+        };
+        self.line.insert(index, customer);
+        self.note();
+    }
+
+    fn request(&mut self) {
+        let ((customer, invalid, duplicate), mut granted) =
+            (self.customer(), MaybeUninit::uninit());
+        let is_free = self.holders.len() < self.servers && self.line.is_empty();
+        let expected =
+            first_of([invalid, duplicate, unless(is_free || self.line.len() < self.limit, FULL)]);
+        self.history.refused += u64::from(expected == FULL);
+        let Customer { entity, priority, .. } = customer;
+        if attempt(expected, || {
+            nextev_resource_request(Some(self.resource), entity, priority, Some(&mut granted))
+        }) {
+            assert_eq!(unsafe { granted.assume_init() }, is_free);
+            if is_free { self.start(customer) } else { self.join(customer) }
+        }
+    }
+
+    fn preempt(&mut self) {
+        let ((customer, invalid, duplicate), mut victim) = (self.customer(), MaybeUninit::uninit());
+        let lowest = self.holders.iter().map(|it| it.priority).fold(f64::INFINITY, f64::min);
+        let may = self.holders.len() >= self.servers && lowest < customer.priority;
+        let expected = first_of([invalid, unless(may, NOT_FOUND), duplicate]);
+        let Customer { entity, priority, .. } = customer;
+        if attempt(expected, || {
+            nextev_resource_preempt(Some(self.resource), entity, priority, Some(&mut victim))
+        }) {
+            let weakest = self
+                .holders
+                .remove(self.holders.iter().rposition(|it| it.priority == lowest).unwrap());
+            assert_eq!(unsafe { victim.assume_init() }, weakest.entity);
+            self.preempted += 1;
+            self.start(customer);
+            self.join(Customer { since: self.now, resumes: true, ..weakest });
+        }
+    }
+
+    fn release(&mut self) {
+        let entity = self.entity(&self.holders);
+        let index = self.holders.iter().position(|it| it.entity == entity);
+        let stayed = ask(unless(index.is_some(), NOT_FOUND), |out| {
+            nextev_resource_release(Some(self.resource), entity, out)
+        });
+        assert_eq!(stayed, index.map(|index| self.now.minus(self.holders.remove(index).requested)));
+        self.released += u64::from(index.is_some());
+        self.note();
+    }
+
+    fn serve_next(&mut self) {
+        let (mut waited, mut resumed) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+        let expected = unless(self.holders.len() < self.servers && !self.line.is_empty(), EMPTY);
+        let served = ask(expected, |out| {
+            nextev_resource_serve_next(
+                Some(self.resource),
+                out,
+                Some(&mut waited),
+                Some(&mut resumed),
+            )
+        });
+        if let Some(entity) = served {
+            let first = self.line.remove(0);
+            let told = unsafe { (entity, waited.assume_init(), resumed.assume_init()) };
+            assert_eq!(told, (first.entity, self.now.minus(first.since), first.resumes));
+            self.start(first);
+        }
+    }
+
+    fn withdraw(&mut self) {
+        let entity = self.entity(self.script.pick(&[&self.line, &self.line, &self.holders]));
+        let index = self.line.iter().position(|it| it.entity == entity);
+        assert_eq!(
+            in_library(|| nextev_resource_withdraw(Some(self.resource), entity)),
+            unless(index.is_some(), NOT_FOUND)
+        );
+        self.history.withdrawn += index.map(|index| self.line.remove(index)).iter().len() as u64;
+        self.note();
+    }
+
+    fn forget(&mut self) {
+        self.history = History::new(self.now, self.line.len());
+        (self.usage, self.released, self.preempted) = Default::default();
+    }
+
+    fn rare(&mut self) {
+        let resource = Some(&mut *self.resource);
+        match self.script.byte() % 8 {
+            0 => {
+                assert_eq!(in_library(|| nextev_resource_reset(resource)), OK);
+                (self.holders, self.line) = Default::default();
+                self.forget();
+            }
+            1 => {
+                assert_eq!(nextev_resource_reset_stats(resource), OK);
+                self.forget();
+            }
+            2 => {
+                self.now = reset(self.calendar, self.script);
+                for it in self.holders.iter_mut().chain(&mut self.line) {
+                    (it.requested, it.since) = (self.now, self.now);
+                }
+                self.forget();
+            }
+            3 => {
+                self.limit = self.script.pick(&[0, 3, usize::MAX, usize::MAX]);
+                assert_eq!(nextev_resource_set_line_limit(resource, self.limit), OK);
+            }
+            _ => {
+                self.servers = self.script.pick(&[0, 1, 2, 5, 40, 300]);
+                assert_eq!(in_library(|| nextev_resource_set_servers(resource, self.servers)), OK);
+            }
+        }
+        self.note();
+    }
+
+    fn check(&self) {
+        let resource = Some(&*self.resource);
+        assert!(self.everyone().eq(self.entities()));
+        assert_eq!(
+            [nextev_resource_busy(resource), nextev_resource_waiting(resource)],
+            [self.holders.len(), self.line.len()]
+        );
+        self.history.check(
+            read(|out, size| unsafe { nextev_resource_line_stats(resource, out, size) }),
+            self.now,
+        );
+        let stats = read(|out, size| unsafe { nextev_resource_server_stats(resource, out, size) });
+        assert_eq!([stats.servers, stats.busy], [self.servers as u64, self.holders.len() as u64]);
+        assert_eq!([stats.released, stats.preempted], [self.released, self.preempted]);
+        let busy = mean(&held(&self.usage, self.now, |[busy, _]| busy as f64));
+        let on_duty =
+            mean(&held(&self.usage, self.now, |[busy, servers]| busy.max(servers) as f64));
+        assert_close(stats.mean_busy, busy);
+        assert_close(stats.utilisation, busy / on_duty);
+    }
+}
+
+pub fn play<C: Clock>(script: &Script) -> Summary {
+    let (discipline, servers) = (script.pick(&[0, LIFO, RANDOM]), script.pick(&[1, 3, 40]));
+    let calendar = in_library(|| nextev_calendar_new(C::ID));
+    let resource =
+        in_library(|| nextev_resource_new(unsafe { calendar.as_mut() }, servers, discipline));
+    let mut summary = Summary::default();
+    if let (Some(resource), Some(calendar)) = unsafe { (resource.as_mut(), calendar.as_mut()) } {
+        let now = C::default();
+        let mut model = Model {
+            script,
+            resource,
+            calendar,
+            discipline,
+            priorities: script.pick(&[1, 3, 1000]),
+            now,
+            servers,
+            limit: usize::MAX,
+            holders: Vec::new(),
+            line: Vec::new(),
+            history: History::new(now, 0),
+            usage: vec![(now, [0, servers])],
+            released: 0,
+            preempted: 0,
+            calls: 0,
+        };
+        while !script.is_over() {
+            match script.byte() % 64 {
+                0..14 => model.request(),
+                14..20 => model.preempt(),
+                20..30 => model.release(),
+                30..42 => model.serve_next(),
+                42..45 => model.withdraw(),
+                45 => (0..script.count() / 4).for_each(|_| model.request()),
+                46 => (0..script.count() / 4).for_each(|_| model.preempt()),
+                47 => (0..script.count() / 4).for_each(|_| model.serve_next()),
+                48..56 => {
+                    model.now = model.now.plus(C::units(i64::from(script.byte() % 16)));
+                    assert_eq!(C::ADVANCE_TO(Some(model.calendar), model.now), OK);
+                }
+                56..61 => model.check(),
+                _ => model.rare(),
+            }
+        }
+        model.check();
+        summary.operations = model.calls;
+    }
+    assert_eq!(
+        in_library(|| unsafe { [nextev_calendar_free(calendar), nextev_resource_free(resource)] }),
+        [OK; 2]
+    );
+    summary
+}
