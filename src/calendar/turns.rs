@@ -53,6 +53,7 @@ impl<T, C: Time> Calendar<T, C> {
     /// Sets the next checkpoint, so that `Turns::take` has a turn to give.
     #[inline(never)]
     pub(super) fn pass_checkpoint(&mut self) -> Result {
+        self.slots.tidy(STRIDE);
         if self.turns.next == u32::MAX {
             self.renumber()?;
         } else {

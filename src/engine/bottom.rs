@@ -11,7 +11,7 @@ use super::{Entry, Events, Id, Rank, pool};
 /// A batch, and room for some posts among it.
 pub(super) const CAPACITY: usize = sort::BATCH + 16;
 /// Room above that, which only a lane's entries take.
-const EXTRA: usize = CHUNK;
+const EXTRA: usize = 10;
 
 /// Later than any time that `try_insert` accepts, so that its search needs no other end.
 const STOPPER: Entry = Entry { time: i64::MAX, id: Id::new(u32::MAX, u32::MAX) };

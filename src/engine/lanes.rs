@@ -18,7 +18,7 @@ use crate::memory::reserve_by;
 
 pub(super) const DELAY_LANES: usize = 8;
 /// Overflow lanes shorter than this are merged as if they were this long.
-const SHORT: usize = 4 * CHUNK;
+const SHORT: usize = 8 * CHUNK;
 const TABLE_BITS: u32 = 6;
 /// In the table. Greater values count the requests that are still to be refused.
 const NO_LANE: u8 = 128;

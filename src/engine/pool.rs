@@ -5,7 +5,7 @@
 
 use super::Entry;
 use crate::error::Result;
-use crate::memory::{prefetch, reserve_by};
+use crate::memory::{prefetch, prefetch_near, reserve_by};
 use std::hint::select_unpredictable;
 
 pub(super) const CHUNK: usize = 16;
@@ -70,8 +70,9 @@ impl Pool {
     }
 
     pub fn add_chunks(&mut self, count: usize) -> Result {
-        reserve_by(&mut self.entries, count.saturating_mul(CHUNK), 4)?;
-        reserve_by(&mut self.next, count, 4)?;
+        let parts = if self.chunks() < 256 { 16 } else { 4 };
+        reserve_by(&mut self.entries, count.saturating_mul(CHUNK), parts)?;
+        reserve_by(&mut self.next, count, parts)?;
         let old = self.chunks();
         self.entries.resize((old + count) * CHUNK, Entry::default());
         self.next.resize(old + count, 0);
@@ -101,6 +102,8 @@ impl Pool {
         // An index out of bounds is as good as none, and this way there is no call to a panic.
         let Some(place) = self.entries.get_mut(end as usize) else { return false };
         (*place, list.end) = (entry, end + 1);
+        // A store that misses the cache holds up all that follow.
+        prefetch_near(std::ptr::from_ref(place).wrapping_add(2));
         true
     }
 
@@ -214,6 +217,15 @@ impl Pool {
         self.slices(list).flatten().copied()
     }
 
+    /// Starts loading the start of a list.
+    pub fn prefetch(&self, list: List) {
+        let mut chunk = list.head as usize / CHUNK;
+        for _ in 0..list.len().div_ceil(CHUNK).min(12) {
+            self.prefetch_chunk(chunk);
+            chunk = self.next[chunk] as usize;
+        }
+    }
+
     #[inline(always)]
     fn prefetch_chunk(&self, chunk: usize) {
         let start = self.entries.as_ptr().wrapping_add(chunk * CHUNK);
@@ -222,20 +234,21 @@ impl Pool {
 
     /// The least and greatest time in a list that is not empty.
     pub fn bounds(&self, list: List) -> (i64, i64) {
-        let widen = |(min, max): (i64, i64), (low, high)| (min.min(low), max.max(high));
-        self.slices(list).map(bounds).fold((i64::MAX, i64::MIN), widen)
+        self.slices(list).flatten().fold(NO_BOUNDS, widen)
     }
 }
 
-/// Moves the entries that `keep` accepts to the front, without a branch, and counts them.
+/// Moves the entries that `keep` accepts to the front, without a branch, and counts them. There
+/// are at most 128.
 #[inline(always)]
 pub(super) fn retain(entries: &mut [Entry], keep: impl Fn(&mut Entry) -> bool) -> usize {
-    let mut kept = 0;
+    // First all the questions, so that their cache misses overlap.
+    let wanted =
+        entries.iter_mut().rev().fold(0u128, |all, entry| all << 1 | u128::from(keep(entry)));
+    let (mut kept, mut rest) = (0, wanted);
     for index in 0..entries.len() {
-        let mut entry = entries[index];
-        let wanted = keep(&mut entry);
-        entries[kept] = entry;
-        kept += usize::from(wanted);
+        entries[kept] = entries[index];
+        (kept, rest) = (kept + rest as usize % 2, rest >> 1);
     }
     kept
 }
@@ -243,5 +256,13 @@ pub(super) fn retain(entries: &mut [Entry], keep: impl Fn(&mut Entry) -> bool) -
 /// The least and greatest time of some entries.
 #[inline]
 pub(super) fn bounds(entries: &[Entry]) -> (i64, i64) {
-    entries.iter().fold((i64::MAX, i64::MIN), |(min, max), it| (min.min(it.time), max.max(it.time)))
+    entries.iter().fold(NO_BOUNDS, widen)
+}
+
+const NO_BOUNDS: (i64, i64) = (i64::MAX, i64::MIN);
+
+/// With `min` and `max` the compiler would branch.
+#[inline(always)]
+fn widen((min, max): (i64, i64), &Entry { time, .. }: &Entry) -> (i64, i64) {
+    (select_unpredictable(time < min, time, min), select_unpredictable(time > max, time, max))
 }

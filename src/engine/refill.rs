@@ -58,6 +58,10 @@ impl Engine {
             self.split(events);
         }
         self.bottom.set_limit(if self.rungs.len() == 0 { FEW } else { bottom::CAPACITY });
+        if self.rungs.len() == 0 {
+            // The pace of a calendar that has run dry says little about the next crowd.
+            self.pace = Pace::default();
+        }
         // Cheaper than sorting the dead and then mispredicting on each.
         if 16 * self.dead > events.len() {
             let live = pool::retain(&mut batch[..len], |entry| events.is_live(entry.id));
@@ -83,7 +87,7 @@ impl Engine {
         let (mut list, is_top) = self.rungs.earliest();
         let (min, mut max) = self.pool.bounds(list);
         // Each may cost a chunk, so this is what holds memory in proportion to the events.
-        let most_buckets = events.peak() / 5 + 8;
+        let most_buckets = events.peak() / 6 + 6;
         let is_first = is_top || (min < max && self.first_rung_is_too_coarse(min, events));
         let layout = if is_first {
             list = self.rungs.take_all(&mut self.pool);
@@ -92,6 +96,7 @@ impl Engine {
             self.pace = Pace { since: min, served: 0 };
             paced.unwrap_or(Layout::covering(min, max, main_buckets(list.len(), events)))
         } else {
+            self.pool.prefetch(self.rungs.following());
             self.rungs.take_earliest(max);
             let affordable = most_buckets.saturating_sub(self.rungs.bucket_count());
             Layout::covering(min, max, (list.len() / SPLIT_LOAD).min(affordable).min(MAX_BUCKETS))

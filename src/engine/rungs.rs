@@ -217,6 +217,12 @@ impl Rungs {
         (self.buckets[rung.current], rung.current == rung.last && self.len() == 1)
     }
 
+    /// The bucket after that, in the same rung.
+    pub fn following(&self) -> List {
+        let rung = self.rungs.last().expect("a rung");
+        self.buckets.get(rung.current + 1).copied().unwrap_or_default()
+    }
+
     /// Takes the earliest bucket, and raises its rung's floor to `max`, its greatest time.
     pub fn take_earliest(&mut self, max: i64) -> List {
         let list = std::mem::take(&mut self.buckets[self.rungs.last().expect("a rung").current]);

@@ -106,6 +106,8 @@ pub(super) struct Slots<T> {
     slots: Vec<Slot<T>>,
     occupancy: Occupancy,
     retired: usize,
+    /// For `tidy`: the length at its last call, and the posts since it last did anything.
+    growth: (u32, u32),
     /// Where a new slot starts: past every token of the slots that `shrink` gave back.
     first_generation: u32,
     max_slots: usize,
@@ -120,6 +122,7 @@ impl<T> Slots<T> {
             slots: Vec::new(),
             occupancy: Occupancy { vacant: NO_SLOT, len: 0 },
             retired: 0,
+            growth: (0, 0),
             first_generation: 0,
             max_slots: MAX_ITEMS,
             moved: Moved::default(),
@@ -134,7 +137,11 @@ impl<T> Slots<T> {
             return Err(Error::Full);
         }
         // Buckets take a share of a small calendar's memory, and next to none of a large one's.
-        let parts = if self.slots.len() > IN_CACHE { 2 } else { 3 };
+        let parts = match self.slots.len() {
+            ..IN_L1 => 8,
+            ..IN_CACHE => 3,
+            _ => 2,
+        };
         reserve_by(&mut self.slots, missing, parts)
     }
 
@@ -270,6 +277,18 @@ impl<T> Slots<T> {
             }
         }
         self.relist();
+    }
+
+    /// Is called after every so many posts. While a large table refills, following its vacant slots
+    /// in the order in which they were left would miss the cache at each, so this sorts them.
+    pub fn tidy(&mut self, posts: u32) {
+        let (len, peak) = (self.occupancy.len as u32, self.slots.len() as u32);
+        let (before, paid) = (self.growth.0, self.growth.1.saturating_add(posts));
+        let is_due = len > before + posts / 2 && len < peak - peak / 4 && paid >= peak / 2;
+        self.growth = (len, if is_due { 0 } else { paid });
+        if is_due && peak as usize > 4 * IN_L1 {
+            self.relist();
+        }
     }
 
     /// Lists the vacant slots afresh, lowest first.
