@@ -143,7 +143,7 @@ fn another_thread_can_end_a_run() {
 fn events_are_found_by_their_payload() {
     let mut calendar = calendar_of(&[(3.0, 'a'), (1.0, 'b'), (2.0, 'a')]);
     assert_eq!(calendar.find(|&letter| letter == 'a').map(|event| event.time), Some(2.0));
-    assert_eq!(calendar.cancel_payload(&'a'), Ok(2));
+    assert_eq!(calendar.cancel_data(&'a'), Ok(2));
     assert!(calendar.iter().map(|event| *event.payload).eq(['b']));
 }
 

@@ -56,7 +56,7 @@ impl<T, C: Time> Calendar<T, C> {
     /// The payloads of some events that are likely to run soon, in running order, for prefetching.
     /// Which events, if any, is not promised.
     #[inline]
-    pub fn upcoming_payloads(&self) -> impl Iterator<Item = &T> {
+    pub fn upcoming_data(&self) -> impl Iterator<Item = &T> {
         let live = self.engine.upcoming().filter(|&id| self.slots.is_live(id));
         live.filter_map(|id| self.slots.get(id.slot()).payload())
     }

@@ -114,7 +114,7 @@ impl<T, C: Time> Calendar<T, C> {
     ///
     /// # Errors
     /// Those of [`cancel_if`](Self::cancel_if).
-    pub fn cancel_payload(&mut self, payload: &T) -> Result<usize>
+    pub fn cancel_data(&mut self, payload: &T) -> Result<usize>
     where
         T: PartialEq,
     {

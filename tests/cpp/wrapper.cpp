@@ -1,28 +1,5 @@
-// nextev.hpp.
-#include "../c/check.h"
-#include <array>
-#include <nextev.hpp>
-#include <set>
-
-using nextev::outcome;
-
-template <class F> static bool refuses(nextev_status status, F call) {
-    try {
-        call();
-    } catch (const nextev::error &error) {
-        return error.status() == status && !strcmp(error.what(), nextev_status_message(status));
-    }
-    return false;
-}
-
-// Knows which of its kind are alive, so that both a leak and a second destruction show.
-static std::set<const void *> alive;
-template <size_t size, size_t alignment = 8> struct alignas(alignment) Tracked {
-    std::array<char, size> bulk{};
-    Tracked() { CHECK(alive.insert(this).second && uintptr_t(this) % alignment == 0); }
-    Tracked(Tracked &&) : Tracked() {}
-    ~Tracked() { CHECK(alive.erase(this) == 1); }
-};
+// The closure calendar, the event queue and the queue list.
+#include "helpers.hpp"
 
 template <class T> static void closures_are_destroyed_once() {
     int ran = 0;

@@ -78,7 +78,7 @@ pub unsafe extern "C" fn nextev_calendar_upcoming_data(
 ) -> usize {
     let Some(calendar) = calendar else { return 0 };
     // SAFETY: the header allows only NULL or room for `capacity`.
-    unsafe { put_all(calendar.inner.upcoming_payloads().map(|it| it.data), data, capacity) }
+    unsafe { put_all(calendar.inner.upcoming_data().map(|it| it.data), data, capacity) }
 }
 
 /// As if cancel were called on each token pending on entry, in their order then: what the callbacks
