@@ -24,7 +24,8 @@ using Sizes = std::initializer_list<uint64_t>;
 const Delays usual(exponential);
 
 // Long enough to span the ladder's renewals.
-std::vector<Contender> steady(const std::string &work, uint64_t pending, std::vector<Contender> all) {
+std::vector<Contender> steady(const std::string &work, uint64_t pending,
+                              std::vector<Contender> all) {
     const uint64_t operations = std::clamp<uint64_t>(8 * pending, 3'000'000, 10'000'000);
     compete(all, scaled(std::max<uint64_t>(2 * pending, 200'000)), scaled(operations));
     print_row(work, pending, all);
@@ -204,9 +205,10 @@ void latency() {
     std::puts("\n| Longest hold operation, µs | Calendar | Event queue |\n|--:|--:|--:|");
     for (uint64_t pending : {1000, 100'000, 1'000'000}) {
         const uint64_t size = scaled(pending);
-        std::printf("| %llu | %.1f | %.1f |\n", (unsigned long long)pending,
-                    longest(16 * size, [&] { return start<Hold<Nextev<int64_t>>>(usual, size); }),
-                    longest(16 * size, [&] { return queue_hold<NextevQueue<Linked>>(usual, size); }));
+        std::printf(
+            "| %llu | %.1f | %.1f |\n", (unsigned long long)pending,
+            longest(16 * size, [&] { return start<Hold<Nextev<int64_t>>>(usual, size); }),
+            longest(16 * size, [&] { return queue_hold<NextevQueue<Linked>>(usual, size); }));
     }
 }
 
@@ -216,7 +218,7 @@ int main(int argc, char **argv) try {
     const std::pair<std::string, void (*)()> sections[] = {
         {"memory", memory},         {"hold", hold},         {"huge", huge},
         {"shapes", shapes},         {"timers", timers},     {"priorities", priorities},
-        {"drain", drain},           {"pop", pop},     {"worst", worst},
+        {"drain", drain},           {"pop", pop},           {"worst", worst},
         {"peers", peers},           {"closures", closures}, {"event_queue", event_queue},
         {"queue_list", queue_list}, {"latency", latency}};
     if (argc > 1 && argv[1] == std::string("replay")) {

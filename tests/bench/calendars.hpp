@@ -33,9 +33,11 @@ public:
     }
     void post_ahead(Time delay, nextev_callback callback, void *data) {
         if constexpr (f64)
-            Library::calendar_post_ahead_f64(self, Library::calendar_now_f64(self) + delay, 0, callback, nullptr, data, nullptr);
+            Library::calendar_post_ahead_f64(self, Library::calendar_now_f64(self) + delay, 0,
+                                             callback, nullptr, data, nullptr);
         else
-            Library::calendar_post_ahead(self, Library::calendar_now(self) + delay, 0, callback, nullptr, data, nullptr);
+            Library::calendar_post_ahead(self, Library::calendar_now(self) + delay, 0, callback,
+                                         nullptr, data, nullptr);
     }
     void set_timer(Time delay, nextev_callback callback, size_t timer, int64_t priority = 0) {
         post(delay, priority, callback, as_data(timer), &timers[timer]);
@@ -175,7 +177,8 @@ class MapOfVectors : public Baseline<MapOfVectors> {
     void add(Time delay, const Event &event) {
         auto &[events, taken] = map[now + delay];
         events.push_back(event);
-        for (size_t at = events.size() - 1; at > taken && events[at - 1].priority < event.priority; at--)
+        for (size_t at = events.size() - 1; at > taken && events[at - 1].priority < event.priority;
+             at--)
             std::swap(events[at - 1], events[at]);
     }
 

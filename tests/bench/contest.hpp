@@ -61,7 +61,8 @@ inline double best_baseline(const std::vector<Contender> &all) {
 }
 
 // Prints a line of the present table, starting one if the contenders have changed.
-inline void print_row(const std::string &work, uint64_t pending, const std::vector<Contender> &all) {
+inline void print_row(const std::string &work, uint64_t pending,
+                      const std::vector<Contender> &all) {
     static std::string present;
     std::string heading = "\n| Work | Pending |", rule = "\n|---|--:|";
     for (const Contender &contender : all) heading += " " + contender.name + " |", rule += "--:|";

@@ -37,7 +37,8 @@ std::vector<Contender> line_up(const Arguments &...arguments) {
                                {"priority_queue", start<M<BinaryHeap>>(arguments...), true},
                                {"Boost 4-ary", start<M<BoostHeap>>(arguments...), true},
                                {"multimap", start<M<Multimap>>(arguments...), true}};
-    if (Earlier::library) all.push_back({"earlier", start<M<Nextev<int64_t, Earlier>>>(arguments...)});
+    if (Earlier::library)
+        all.push_back({"earlier", start<M<Nextev<int64_t, Earlier>>>(arguments...)});
     return all;
 }
 
@@ -78,7 +79,8 @@ template <class Calendar> struct AheadHold : Model<Calendar, AheadHold<Calendar>
     using Base = typename AheadHold::Model;
 
     AheadHold(const Delays &delays, size_t pending) : Base(delays) {
-        for (size_t id = 0; id < pending; id++) this->calendar.post_ahead(this->draw(), fire, as_data(id));
+        for (size_t id = 0; id < pending; id++)
+            this->calendar.post_ahead(this->draw(), fire, as_data(id));
     }
     static void fire(typename Base::Self *self, void *data) {
         Base::note(self, data);

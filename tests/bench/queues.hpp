@@ -14,7 +14,9 @@
 template <class Library> struct NextevQueue {
     std::shared_ptr<nextev_event_queue> queue{Library::event_queue_new(NEXTEV_CLOCK_TICKS),
                                               Library::event_queue_free};
-    void insert(int64_t time, void *event) { Library::event_queue_insert(queue.get(), time, event); }
+    void insert(int64_t time, void *event) {
+        Library::event_queue_insert(queue.get(), time, event);
+    }
     void pop(int64_t &time, void *&event) { Library::event_queue_pop(queue.get(), &time, &event); }
 };
 
@@ -64,19 +66,21 @@ template <class Queue> Turn queue_hold(const Delays &delays, size_t pending) {
 
 inline std::vector<Contender> event_queues(const Delays &delays, size_t pending) {
     using Boost = boost::heap::d_ary_heap<QueueItem, boost::heap::arity<4>>;
-    std::vector<Contender> all{{"nextev", queue_hold<NextevQueue<Linked>>(delays, pending)},
-            {"priority_queue",
-             queue_hold<HeapQueue<std::priority_queue<QueueItem>>>(delays, pending), true},
-            {"Boost 4-ary", queue_hold<HeapQueue<Boost>>(delays, pending), true},
-            {"multimap", queue_hold<MapQueue>(delays, pending), true}};
-    if (Earlier::library) all.push_back({"earlier", queue_hold<NextevQueue<Earlier>>(delays, pending)});
+    std::vector<Contender> all{
+        {"nextev", queue_hold<NextevQueue<Linked>>(delays, pending)},
+        {"priority_queue", queue_hold<HeapQueue<std::priority_queue<QueueItem>>>(delays, pending),
+         true},
+        {"Boost 4-ary", queue_hold<HeapQueue<Boost>>(delays, pending), true},
+        {"multimap", queue_hold<MapQueue>(delays, pending), true}};
+    if (Earlier::library)
+        all.push_back({"earlier", queue_hold<NextevQueue<Earlier>>(delays, pending)});
     return all;
 }
 
 // Its clock moves at each pop, so that it does all the work of its statistics.
 template <class Library> struct NextevLine {
-    std::shared_ptr<nextev_queue_list> list{Library::queue_list_new(NEXTEV_FIFO, NEXTEV_CLOCK_TICKS),
-                                            Library::queue_list_free};
+    std::shared_ptr<nextev_queue_list> list{
+        Library::queue_list_new(NEXTEV_FIFO, NEXTEV_CLOCK_TICKS), Library::queue_list_free};
     int64_t now = 0;
     void insert(void *entity, double priority) {
         Library::queue_list_insert(list.get(), entity, priority);
@@ -124,8 +128,10 @@ template <class Line> Turn line_hold(const Delays &delays, size_t waiting, int64
 
 inline std::vector<Contender> queue_lists(const Delays &delays, size_t waiting,
                                           int64_t priorities) {
-    std::vector<Contender> all{{"nextev", line_hold<NextevLine<Linked>>(delays, waiting, priorities)},
-            {"multimap and index", line_hold<MapLine>(delays, waiting, priorities), true}};
-    if (Earlier::library) all.push_back({"earlier", line_hold<NextevLine<Earlier>>(delays, waiting, priorities)});
+    std::vector<Contender> all{
+        {"nextev", line_hold<NextevLine<Linked>>(delays, waiting, priorities)},
+        {"multimap and index", line_hold<MapLine>(delays, waiting, priorities), true}};
+    if (Earlier::library)
+        all.push_back({"earlier", line_hold<NextevLine<Earlier>>(delays, waiting, priorities)});
     return all;
 }

@@ -46,7 +46,8 @@ private:
         if (!(words >> kind)) return nullptr;
         const bool complete = kind == "t" || (kind == "c" && words >> first) ||
                               (kind == "p" && words >> first >> second);
-        if (!complete || words >> rest) return "expected `p DELAY PRIORITY`, `c AGE` or `t`, in whole numbers";
+        if (!complete || words >> rest)
+            return "expected `p DELAY PRIORITY`, `c AGE` or `t`, in whole numbers";
         if (kind == "p") {
             if (first < 0 || __builtin_add_overflow(now, first, &time))
                 return "the delay is negative, or the time passes 2^63";

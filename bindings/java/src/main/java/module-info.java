@@ -1,7 +1,9 @@
-/** The event queue, calendar and waiting line of a discrete-event simulator. */
+/** The calendar, waiting lines, servers and statistics of a discrete-event simulator. */
 module nextev {
-    // For PropertyChangeListener, which queue lists implement as DESMO-J's do.
-    requires transitive java.desktop;
+    // Only for the lists that are a PropertyChangeListener, as DESMO-J's are.
+    requires static transitive java.desktop;
 
     exports nextev;
+    exports nextev.study;
+    exports nextev.time;
 }

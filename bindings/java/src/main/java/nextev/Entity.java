@@ -7,16 +7,27 @@ public class Entity {
     /** An entity with priority 0. */
     public Entity() {}
 
-    /** Higher priorities stand further forward. A list reads this when the entity is inserted. */
+    /**
+     * {@return what a list reads when the entity is inserted; higher priorities stand further
+     * forward}
+     */
     public int getQueueingPriority() {
         return queueingPriority;
     }
 
     /**
-     * To move an entity that is waiting already, follow this with {@link
+     * Sets the priority. To move an entity that is waiting already, follow this with {@link
      * QueueList#updatePriority}.
+     *
+     * @param priority the higher goes first
      */
     public void setQueueingPriority(int priority) {
         queueingPriority = priority;
+    }
+
+    /** {@return its class, its identity and its priority} */
+    @Override
+    public String toString() {
+        return super.toString() + "[priority=" + queueingPriority + "]";
     }
 }

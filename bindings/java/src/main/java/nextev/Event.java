@@ -4,23 +4,41 @@ package nextev;
 public class Event {
     final PointInTime time;
 
-    /** An event at a whole time. */
+    /**
+     * An event at a whole time.
+     *
+     * @param ticks the number of ticks
+     */
     public Event(long ticks) {
         time = PointInTime.ofTicks(ticks);
     }
 
-    /** An event at a finite real time. */
+    /**
+     * An event at a finite real time.
+     *
+     * @param time the time
+     */
     public Event(double time) {
         this.time = PointInTime.ofDouble(time);
     }
 
-    /** Its time as a double. */
+    /** {@return its time as a double} */
     public final double getTime() {
         return time.toDouble();
     }
 
-    /** Its whole time. Throws {@link IllegalStateException} if it was given a real one. */
+    /**
+     * {@return its whole time}
+     *
+     * @throws IllegalStateException if it was given a real one
+     */
     public final long getTicks() {
         return time.ticks();
+    }
+
+    /** {@return its class and its time} */
+    @Override
+    public String toString() {
+        return getClass().getSimpleName() + "[time=" + time + "]";
     }
 }

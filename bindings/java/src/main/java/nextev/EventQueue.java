@@ -1,87 +1,115 @@
 package nextev;
 
+import nextev.internal.Handle;
+import nextev.internal.Native;
+import nextev.internal.Slots;
+import nextev.internal.Status;
+import nextev.internal.Times;
+
 /** A heap of events, with O(log n) insertion and removal. Equal times leave in insertion order. */
-public class EventQueue extends NativeObject {
+public class EventQueue implements NativeObject {
     private final Clock clock;
+    private final Handle handle;
     private final Slots<Event> events = new Slots<>();
+    private PointInTime last;
 
     /** An empty queue with an {@link Clock#F64} clock. */
     public EventQueue() {
         this(Clock.F64);
     }
 
-    /** An empty queue with this kind of time. */
+    /**
+     * An empty queue.
+     *
+     * @param clock the kind of time
+     */
     public EventQueue(Clock clock) {
-        super(create(clock.ordinal()), EventQueue::free);
         this.clock = clock;
+        handle = new Handle(Native.queueNew(Times.constant(clock)), Native::queueFree);
     }
 
-    /** Whether there are no events. */
+    /** {@return whether there are no events} */
     public boolean empty() {
         return size() == 0;
     }
 
-    /** The number of events. */
+    /** {@return the number of events} */
     public int size() {
-        return size0(handle());
+        handle.requireOpen();
+        return events.size();
     }
 
     /**
      * Adds an event.
      *
+     * @param e the event
      * @throws TimeInconsistencyException if it is before one that {@link #getNext} has returned
      */
     public void insert(Event e) throws TimeInconsistencyException {
-        long handle = handle();
-        long time = clock.bits(e.time);
-        int slot = events.add(e, null);
-        int status = insert0(handle, clock == Clock.F64, time, slot);
-        if (status != Status.OK) events.remove(slot);
-        Status.check(status);
+        handle.run(held -> {
+            long time = Times.bits(clock, e.time);
+            int slot = events.add(e, null);
+            int status = Native.queueInsert(held, clock == Clock.F64, time, slot);
+            if (status != Status.OK) events.remove(slot);
+            if (status == Status.TIME_IN_PAST)
+                throw Times.inPast(clock, time, Times.bits(clock, last));
+            Status.check(status);
+        });
     }
 
-    /** The earliest event, or null. */
+    /** {@return the earliest event, or null} */
     public Event peekNext() {
-        return events.first(Status.index(peek0(handle(), clock == Clock.F64)));
+        return handle.call(held -> events.first(Native.queuePeek(held, clock == Clock.F64)));
     }
 
-    /** Removes and returns the earliest event, or null. */
+    /**
+     * Removes the earliest event.
+     *
+     * @return that event, or null
+     */
     public Event getNext() {
-        return events.remove(Status.index(pop0(handle(), clock == Clock.F64)));
+        return handle.call(held -> {
+            Event next = events.remove(Native.queuePop(held, clock == Clock.F64));
+            if (next != null) last = next.time;
+            return next;
+        });
     }
 
-    /** The time of the event last removed, which is the earliest accepted; or null. */
+    /** {@return the time of the event last removed, which is the earliest accepted; or null} */
     public PointInTime lastTime() {
-        long[] bits = new long[1];
-        return Status.found(lastTime0(handle(), clock == Clock.F64, bits))
-                ? new PointInTime(clock, bits[0])
-                : null;
+        return handle.call(
+                held -> last == null ? null : new PointInTime(clock, Times.bits(clock, last)));
     }
 
     /** Removes every event, and forgets the last time. */
     public void clear() {
-        Status.check(clear0(handle()));
-        events.clear();
+        handle.run(held -> {
+            Native.queueClear(held);
+            events.clear();
+            last = null;
+        });
     }
 
-    /** Makes room for this many more events. */
+    /**
+     * Makes room for more events.
+     *
+     * @param additional how many
+     */
     public void reserve(int additional) {
-        Status.check(reserve0(handle(), (int)Status.notNegative(additional)));
+        handle.run(held -> Status.check(Native.queueReserve(held, Status.notNegative(additional))));
     }
 
     @Override
-    final void forget() {
-        events.clear();
-        events.trim();
+    public void close() {
+        handle.close(() -> {
+            events.clear();
+            events.trim();
+        });
     }
 
-    private static native long create(int clock);
-    private static native void free(long handle);
-    private native int size0(long handle);
-    private native int insert0(long handle, boolean f64, long time, int slot);
-    private native int peek0(long handle, boolean f64);
-    private native int pop0(long handle, boolean f64);
-    private native int lastTime0(long handle, boolean f64, long[] one);
-    private native int clear0(long handle);
-    private native int reserve0(long handle, int additional);
+    /** {@return the number of events and the last time} */
+    @Override
+    public String toString() {
+        return handle.describe("EventQueue", () -> "size=" + size() + ", lastTime=" + last);
+    }
 }

@@ -2,56 +2,100 @@ package nextev;
 
 /** Names one event of one {@link Calendar}, and never a later one. */
 public final class EventToken {
-    private final Calendar calendar;
+    private final Pending<ScheduledEvent> pending;
     private final long token;
 
-    EventToken(Calendar calendar, long token) {
-        this.calendar = calendar;
+    EventToken(Pending<ScheduledEvent> pending, long token) {
+        this.pending = pending;
         this.token = token;
     }
 
-    /** Whether the event has neither run nor been cancelled. */
+    /** {@return whether the event has neither run nor been cancelled} */
     public boolean isPending() {
-        return calendar.find(token) >= 0;
+        return pending.isPending(token);
     }
 
-    /** The event, or null if it is not pending. */
+    /** {@return the event, or null if it is not pending} */
     public ScheduledEvent get() {
-        return calendar.describe(calendar.find(token));
+        return pending.get(token);
     }
 
-    /** Removes the event and calls its cancel callback. False if it was not pending. */
+    /**
+     * Removes the event and calls its cancel callback.
+     *
+     * @return whether it was pending
+     */
     public boolean cancel() {
-        return calendar.cancel(token);
+        return pending.cancel(token);
     }
 
-    /** Moves the event behind its equals at this time. False if it is not pending. */
+    /**
+     * Moves the event behind its equals at a time.
+     *
+     * @param time the time
+     * @return whether it was pending
+     */
     public boolean reschedule(PointInTime time) {
-        return calendar.reschedule(token, calendar.getClock().bits(time));
+        return pending.reschedule(token, pending.bits(time));
     }
 
-    /** As {@link #reschedule(PointInTime)}. */
+    /**
+     * As {@link #reschedule(PointInTime)}.
+     *
+     * @param time the time
+     * @return whether it was pending
+     */
     public boolean reschedule(long time) {
-        return calendar.reschedule(token, calendar.getClock().bits(time));
+        return pending.reschedule(token, pending.bits(time));
     }
 
-    /** As {@link #reschedule(PointInTime)}. */
+    /**
+     * As {@link #reschedule(PointInTime)}.
+     *
+     * @param time the time
+     * @return whether it was pending
+     */
     public boolean reschedule(double time) {
-        return calendar.reschedule(token, calendar.getClock().bits(time));
+        return pending.reschedule(token, pending.bits(time));
     }
 
-    /** Moves the event behind its equals with this priority. False if it is not pending. */
+    /**
+     * Gives the event a new priority, behind its equals.
+     *
+     * @param priority the higher goes first
+     * @return whether it was pending
+     */
     public boolean setPriority(long priority) {
-        return calendar.setPriority(token, priority);
+        return pending.setPriority(token, priority);
+    }
+
+    /**
+     * A passive event, such as a monitor, does not keep {@link Calendar#run} going.
+     *
+     * @param passive whether it is passive
+     * @return whether it was pending
+     */
+    public boolean setPassive(boolean passive) {
+        return pending.setPassive(token, passive);
     }
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof EventToken it && calendar == it.calendar && token == it.token;
+        return other instanceof EventToken it && pending == it.pending && token == it.token;
     }
 
     @Override
     public int hashCode() {
         return Long.hashCode(token);
+    }
+
+    /** {@return the token's number, and the event's time while it is pending} */
+    @Override
+    public String toString() {
+        return pending.handle.describe("EventToken", () -> {
+            ScheduledEvent event = get();
+            return Long.toHexString(token) +
+                    (event == null ? ", not pending" : ", at " + event.time());
+        });
     }
 }

@@ -1,9 +1,19 @@
 package nextev;
 
 import java.math.BigDecimal;
+import nextev.internal.Times;
+import nextev.time.Duration;
 
-/** An immutable simulation time: whole ticks, or a real number. The two kinds are never equal. */
+/**
+ * An immutable simulation time: whole ticks, or a real number. The two kinds are never equal.
+ *
+ * <p>What deals in units or in a {@link Duration} takes a tick to be a picosecond, and throws
+ * {@link IllegalStateException} for a real time.
+ */
 public final class PointInTime implements Comparable<PointInTime> {
+    /** Tick 0. */
+    public static final PointInTime ZERO = new PointInTime(Clock.TICKS, 0);
+
     private final Clock clock;
     private final long bits;
 
@@ -12,39 +22,150 @@ public final class PointInTime implements Comparable<PointInTime> {
         this.bits = bits;
     }
 
-    /** A time in ticks. */
+    /**
+     * {@return a time in ticks}
+     *
+     * @param ticks the number of ticks
+     */
     public static PointInTime ofTicks(long ticks) {
-        return new PointInTime(Clock.TICKS, Clock.TICKS.bits(ticks));
+        return new PointInTime(Clock.TICKS, Times.bits(Clock.TICKS, ticks));
     }
 
-    /** A finite time for an {@link Clock#F64} clock. */
+    /**
+     * {@return a time for an {@link Clock#F64} clock}
+     *
+     * @param time a finite number
+     */
     public static PointInTime ofDouble(double time) {
-        return new PointInTime(Clock.F64, Clock.F64.bits(time));
+        return new PointInTime(Clock.F64, Times.bits(Clock.F64, time));
     }
 
-    Clock clock() {
+    /**
+     * {@return the nearest time in ticks}
+     *
+     * @param seconds a finite number of them
+     */
+    public static PointInTime fromSeconds(double seconds) {
+        return ofTicks(Duration.fromSeconds(seconds).ticks());
+    }
+
+    /**
+     * {@return the nearest time in ticks}
+     *
+     * @param milliseconds a finite number of them
+     */
+    public static PointInTime fromMilliSeconds(double milliseconds) {
+        return ofTicks(Duration.fromMilliSeconds(milliseconds).ticks());
+    }
+
+    /**
+     * {@return the nearest time in ticks}
+     *
+     * @param microseconds a finite number of them
+     */
+    public static PointInTime fromMicroSeconds(double microseconds) {
+        return ofTicks(Duration.fromMicroSeconds(microseconds).ticks());
+    }
+
+    /**
+     * {@return the nearest time in ticks}
+     *
+     * @param nanoseconds a finite number of them
+     */
+    public static PointInTime fromNanoSeconds(double nanoseconds) {
+        return ofTicks(Duration.fromNanoSeconds(nanoseconds).ticks());
+    }
+
+    /** {@return the kind of time} */
+    public Clock clock() {
         return clock;
     }
 
-    /** The ticks. Throws {@link IllegalStateException} for a real time. */
+    /**
+     * {@return the ticks}
+     *
+     * @throws IllegalStateException for a real time
+     */
     public long ticks() {
-        if (clock != Clock.TICKS) throw new IllegalStateException("an F64 time has no ticks");
+        if (clock != Clock.TICKS)
+            throw new IllegalStateException(
+                    "the time " + this +
+                    " is of an F64 clock, and has no ticks; read it as a double");
         return bits;
     }
 
-    /** Either kind of time as a double. */
+    /** {@return either kind of time as a double} */
     public double toDouble() {
         return clock == Clock.TICKS ? bits : Double.longBitsToDouble(bits);
     }
 
-    /** A later time of the same kind. Throws {@link ArithmeticException} if ticks overflow. */
+    /** {@return this in seconds} */
+    public double toSeconds() {
+        return minus(ZERO).toSeconds();
+    }
+
+    /** {@return this in milliseconds} */
+    public double toMilliSeconds() {
+        return minus(ZERO).toMilliSeconds();
+    }
+
+    /** {@return this in microseconds} */
+    public double toMicroSeconds() {
+        return minus(ZERO).toMicroSeconds();
+    }
+
+    /** {@return this in nanoseconds} */
+    public double toNanoSeconds() {
+        return minus(ZERO).toNanoSeconds();
+    }
+
+    /**
+     * {@return a later time}
+     *
+     * @param delay by how much
+     * @throws ArithmeticException if ticks overflow
+     */
+    public PointInTime plus(Duration delay) {
+        return ofTicks(Math.addExact(ticks(), delay.ticks()));
+    }
+
+    /**
+     * {@return an earlier time}
+     *
+     * @param delay by how much
+     * @throws ArithmeticException if ticks overflow
+     */
+    public PointInTime minus(Duration delay) {
+        return ofTicks(Math.subtractExact(ticks(), delay.ticks()));
+    }
+
+    /**
+     * {@return the time since another}
+     *
+     * @param other the other
+     * @throws ArithmeticException if ticks overflow
+     */
+    public Duration minus(PointInTime other) {
+        return Duration.ofTicks(Math.subtractExact(ticks(), other.ticks()));
+    }
+
+    /**
+     * {@return a later time of the same kind}
+     *
+     * @param delay by how much
+     * @throws ArithmeticException if ticks overflow
+     */
     public PointInTime plus(long delay) {
         return clock == Clock.TICKS ? ofTicks(Math.addExact(bits, delay)) : plus((double)delay);
     }
 
-    /** A later real time. */
+    /**
+     * {@return a later real time}
+     *
+     * @param delay by how much
+     */
     public PointInTime plus(double delay) {
-        return new PointInTime(clock, clock.bits(toDouble() + delay));
+        return new PointInTime(clock, Times.bits(clock, toDouble() + delay));
     }
 
     @Override
@@ -73,6 +194,6 @@ public final class PointInTime implements Comparable<PointInTime> {
 
     @Override
     public String toString() {
-        return clock == Clock.TICKS ? Long.toString(bits) : Double.toString(toDouble());
+        return Times.text(clock, bits);
     }
 }

@@ -1,6 +1,8 @@
 package nextev;
 
 import java.util.Objects;
+import nextev.study.QueueStats;
+import nextev.study.WaitingLine;
 
 /**
  * Names a {@link QueueList}, ties it to a calendar's time, and gives its statistics. They cover the
@@ -12,109 +14,127 @@ public class QueueBased {
     final Calendar calendar;
     QueueList<?> list;
 
-    /** For a list that takes its time from this calendar, or with null keeps its own. */
+    /**
+     * Statistics that are not yet attached.
+     *
+     * @param name the queue's name
+     * @param calendar what the list is to take its time from, or null to keep its own
+     */
     public QueueBased(String name, Calendar calendar) {
         this.name = Objects.requireNonNull(name);
         this.calendar = calendar;
     }
 
-    /** The queue's name. */
+    /** {@return the queue's name} */
     public String getName() {
         return name;
     }
 
-    /** Two lines of text with DESMO-J's columns: headings, then values. */
+    /** {@return two lines of text with DESMO-J's columns: headings, then values} */
     public String report() {
         return attached().report(name);
     }
 
     /** Starts the statistics afresh. Those who wait keep their arrival times. */
     public void reset() {
-        attached().resetStatistics();
+        attached().resetStats();
     }
 
-    /** The present length. */
+    /** {@return all the statistics, in a record that outlives the list} */
+    public QueueStats stats() {
+        return attached().stats();
+    }
+
+    /** {@return the present length} */
     public long length() {
-        return attached().statistic(0);
+        return attached().stats().length();
     }
 
-    /** The least length. */
+    /** {@return the least length} */
     public long minLength() {
-        return attached().statistic(1);
+        return attached().stats().minLength();
     }
 
-    /** The greatest length. */
+    /** {@return the greatest length} */
     public long maxLength() {
-        return attached().statistic(2);
+        return attached().stats().maxLength();
     }
 
-    /** Waits that ended, withdrawals aside. */
+    /** {@return the waits that ended, withdrawals aside} */
     public long getObservations() {
-        return attached().statistic(3);
+        return attached().stats().observations();
     }
 
-    /** Observations of no wait at all. */
+    /** {@return the observations of no wait at all} */
     public long zeroWaits() {
-        return attached().statistic(4);
+        return attached().stats().zeroWaits();
     }
 
-    /** Insertions refused because the list was full. */
+    /** {@return the insertions refused because the line was full} */
     public long getRefused() {
-        return attached().statistic(5);
+        return attached().stats().refused();
     }
 
-    /** When the statistics were last reset. */
-    public double resetAt() {
-        return Double.longBitsToDouble(attached().statistic(6));
-    }
-
-    /** When the least length was first reached. */
-    public double minLengthAt() {
-        return Double.longBitsToDouble(attached().statistic(7));
-    }
-
-    /** When the greatest length was first reached. */
-    public double maxLengthAt() {
-        return Double.longBitsToDouble(attached().statistic(8));
-    }
-
-    /** The time-weighted mean length. */
-    public double averageLength() {
-        return Double.longBitsToDouble(attached().statistic(9));
-    }
-
-    /** The time-weighted population deviation of the length. */
-    public double stdDevLength() {
-        return Double.longBitsToDouble(attached().statistic(10));
-    }
-
-    /** The mean of the observations. */
-    public double averageWaitTime() {
-        return Double.longBitsToDouble(attached().statistic(11));
-    }
-
-    /** The sample deviation of the observations. */
-    public double stdDevWaitTime() {
-        return Double.longBitsToDouble(attached().statistic(12));
-    }
-
-    /** The longest observation, or 0. */
-    public double maxWaitTime() {
-        return Double.longBitsToDouble(attached().statistic(13));
-    }
-
-    /** When the longest observation first ended. */
-    public double maxWaitTimeAt() {
-        return Double.longBitsToDouble(attached().statistic(14));
-    }
-
-    /** Entities that gave up. */
+    /** {@return the entities that gave up} */
     public long getWithdrawn() {
-        return attached().statistic(15);
+        return attached().stats().withdrawn();
     }
 
-    private QueueList<?> attached() {
-        if (list == null) throw new IllegalStateException(name + " is not attached to a list");
-        return list;
+    /** {@return when the statistics were last reset} */
+    public double resetAt() {
+        return attached().stats().resetAt();
+    }
+
+    /** {@return when the least length was first reached} */
+    public double minLengthAt() {
+        return attached().stats().minLengthAt();
+    }
+
+    /** {@return when the greatest length was first reached} */
+    public double maxLengthAt() {
+        return attached().stats().maxLengthAt();
+    }
+
+    /** {@return the time-weighted mean length} */
+    public double averageLength() {
+        return attached().stats().meanLength();
+    }
+
+    /** {@return the time-weighted population deviation of the length} */
+    public double stdDevLength() {
+        return attached().stats().stddevLength();
+    }
+
+    /** {@return the mean of the observations} */
+    public double averageWaitTime() {
+        return attached().stats().meanWait();
+    }
+
+    /** {@return the sample deviation of the observations} */
+    public double stdDevWaitTime() {
+        return attached().stats().stddevWait();
+    }
+
+    /** {@return the longest observation, or 0} */
+    public double maxWaitTime() {
+        return attached().stats().maxWait();
+    }
+
+    /** {@return when the longest observation first ended} */
+    public double maxWaitTimeAt() {
+        return attached().stats().maxWaitAt();
+    }
+
+    /** {@return the name} */
+    @Override
+    public String toString() {
+        return "QueueBased[" + name + "]";
+    }
+
+    private WaitingLine<?> attached() {
+        if (list == null)
+            throw new IllegalStateException(name +
+                                            " is not attached to a list; pass it to setQueueBased");
+        return list.line;
     }
 }

@@ -2,212 +2,308 @@ package nextev;
 
 import java.beans.PropertyChangeEvent;
 import java.beans.PropertyChangeListener;
-import java.nio.charset.StandardCharsets;
-import java.util.ConcurrentModificationException;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.Map;
-import java.util.NoSuchElementException;
-import java.util.StringJoiner;
 import java.util.function.Consumer;
+import nextev.study.Discipline;
+import nextev.study.WaitingLine;
 
 /**
- * A waiting line with statistics: a {@link QueueListFifo}, {@link QueueListLifo} or
- * {@link QueueListRandom}.
+ * A {@link WaitingLine} of {@link Entity} with DESMO-J's names: a {@link QueueListFifo},
+ * {@link QueueListLifo} or {@link QueueListRandom}. It needs the module java.desktop.
  *
  * <p>Looking up or removing what is not there, null included, gives null, -1, NaN or false.
  * Inserting an entity twice throws {@link IllegalArgumentException}. Every removal but
  * {@link #withdraw} records a wait.
+ *
+ * @param <E> the entities
  */
 public abstract class QueueList<E extends Entity>
-        extends NativeQueueList implements Iterable<E>, PropertyChangeListener {
-    private final Slots<E> entities = new Slots<>();
-    private final Map<E, Integer> slots = new IdentityHashMap<>();
-    private Clock clock;
-    private int capacity;
+        implements NativeObject, Iterable<E>, PropertyChangeListener {
+    WaitingLine<E> line;
     private long seed;
     private QueueBased queueBased;
     private Consumer<? super E> wakeUp;
 
-    QueueList(int discipline, Clock clock) {
-        super(discipline, clock);
-        this.clock = clock;
+    QueueList(Discipline discipline, Clock clock) {
+        line = new WaitingLine<>(clock, discipline);
     }
 
     /**
      * Attaches what names this list and gives its statistics. If that has a calendar, the list must
-     * be empty; it takes on the calendar's time and resets its statistics. If not, or for null, the
-     * list keeps its own time from here on.
+     * be empty; it takes on the calendar's time and resets its statistics. If not, the list keeps
+     * its own time from here on.
+     *
+     * @param based what to attach, or null
      */
     public void setQueueBased(QueueBased based) {
-        handle();
         if (based != null && based.list != null && based.list != this) {
-            throw new IllegalArgumentException("that QueueBased belongs to another list");
+            throw new IllegalArgumentException(based +
+                                               " belongs to another list; make one for each");
         }
-        Calendar calendar = based == null ? null : based.calendar;
-        long calendarHandle = calendar == null ? 0 : calendar.handle();
-        if (calendar != null && !slots.isEmpty()) {
-            throw new IllegalStateException("only an empty list can be tied to a calendar");
+        if (based == null || based.calendar == null) {
+            line.detach();
+        } else if (based.calendar.getClock() == line.getClock() || !line.isEmpty()) {
+            line.follow(based.calendar);
+        } else {
+            WaitingLine<E> fresh = new WaitingLine<>(based.calendar, line.discipline());
+            fresh.setCapacity(line.capacity());
+            fresh.setSeed(seed);
+            line.close();
+            line = fresh;
         }
-        if (calendar != null && calendar.getClock() != clock) {
-            recreate(calendar.getClock());
-            clock = calendar.getClock();
-            setCapacity0(handle(), capacity);
-            setSeed0(handle(), seed);
-        }
-        Status.check(follow0(handle(), calendarHandle, calendar));
         if (queueBased != null) queueBased.list = null;
         if (based != null) based.list = this;
         queueBased = based;
     }
 
-    /** What was attached, or null. */
+    /** {@return what was attached, or null} */
     public QueueBased getQueueBased() {
         return queueBased;
     }
 
-    /** Moves the clock of a list that is not tied to a calendar. */
+    /**
+     * Moves the clock of a list that is not tied to a calendar.
+     *
+     * @param time the time
+     */
     public void setTime(long time) {
-        Status.check(setTime0(handle(), clock == Clock.F64, clock.bits(time)));
+        line.setTime(time);
     }
 
-    /** As {@link #setTime(long)}. */
+    /**
+     * As {@link #setTime(long)}.
+     *
+     * @param time the time
+     */
     public void setTime(double time) {
-        Status.check(setTime0(handle(), clock == Clock.F64, clock.bits(time)));
+        line.setTime(time);
     }
 
-    /** Limits the length, 0 being no limit. Lowering it evicts nobody. */
+    /**
+     * Limits the length. Lowering it evicts nobody.
+     *
+     * @param capacity the most that may wait, or 0 for no limit
+     */
     public void setCapacity(int capacity) {
-        setCapacity0(handle(), (int)Status.notNegative(capacity));
-        this.capacity = capacity;
+        line.setCapacity(capacity);
     }
 
-    /** Adds an arrival. False if the list is full, which counts as a refusal. */
+    /** {@return the limit on the length, or 0 for none} */
+    public int capacity() {
+        return line.capacity();
+    }
+
+    /**
+     * Adds an arrival.
+     *
+     * @param e the entity
+     * @return false if the line is full, which counts as a refusal
+     */
     public boolean insert(E e) {
-        return add(INSERT, e, null);
+        return line.insert(e, e.getQueueingPriority());
     }
 
-    /** As {@link #insert}, just before a waiting entity and with its priority. */
+    /**
+     * As {@link #insert}, just before a waiting entity and with its priority.
+     *
+     * @param e the entity
+     * @param anchor the one that waits
+     * @return false if the line is full, which counts as a refusal
+     */
     public boolean insertBefore(E e, E anchor) {
-        return add(BEFORE, e, anchor);
+        return line.insertBefore(e, anchor);
     }
 
-    /** As {@link #insert}, just after a waiting entity and with its priority. */
+    /**
+     * As {@link #insert}, just after a waiting entity and with its priority.
+     *
+     * @param e the entity
+     * @param anchor the one that waits
+     * @return false if the line is full, which counts as a refusal
+     */
     public boolean insertAfter(E e, E anchor) {
-        return add(AFTER, e, anchor);
+        return line.insertAfter(e, anchor);
     }
 
-    /** Adds a preempted entity at the head of its priority class, even if the list is full. */
+    /**
+     * Adds a preempted entity at the head of its priority class, even if the list is full.
+     *
+     * @param e the entity
+     */
     public void putBack(E e) {
-        if (!add(PUT_BACK, e, null)) throw Status.exception(Status.FULL);
+        line.putBack(e, e.getQueueingPriority());
     }
 
-    /** Reads a waiting entity's priority again, and moves it as if it had just arrived. */
+    /**
+     * Reads a waiting entity's priority again, and moves it as if it had just arrived.
+     *
+     * @param e the entity
+     * @return whether it was here
+     */
     public boolean updatePriority(E e) {
-        if (e == null) return false;
-        int priority = e.getQueueingPriority();
-        return Status.found(setPriority0(handle(), slot(e), priority));
+        return e != null && line.setPriority(e, e.getQueueingPriority());
     }
 
     /** Records a customer who never had to queue: a wait of zero, and no change in length. */
     public void recordZeroWait() {
-        recordZeroWait0(handle());
+        line.recordZeroWait();
     }
 
-    /** The number of entities. */
+    /** {@return the number of entities} */
     public int size() {
-        handle();
-        return slots.size();
+        return line.size();
     }
 
-    /** Whether nobody waits. */
+    /** {@return whether nobody waits} */
     public boolean isEmpty() {
         return size() == 0;
     }
 
-    /** Whether the entity waits here. */
+    /**
+     * {@return whether the entity waits here}
+     *
+     * @param e the entity
+     */
     public boolean contains(E e) {
-        return slot(e) >= 0;
+        return line.contains(e);
     }
 
-    /** The entity at the front. */
+    /** {@return the entity at the front} */
     public E first() {
-        return entities.first(find(FIRST, 0));
+        return line.first();
     }
 
-    /** The entity at the back. */
+    /** {@return the entity at the back} */
     public E last() {
-        return entities.first(find(LAST, 0));
+        return line.last();
     }
 
-    /** The entity at a position, 0 being the front. */
+    /**
+     * {@return the entity at a position}
+     *
+     * @param index the position, 0 being the front
+     */
     public E get(int index) {
-        return entities.first(find(AT, index));
+        return line.get(index);
     }
 
-    /** An entity's position. */
+    /**
+     * {@return an entity's position}
+     *
+     * @param e the entity
+     */
     public int get(E e) {
-        return find(INDEX_OF, slot(e));
+        return line.indexOf(e);
     }
 
-    /** The entity behind this one. */
+    /**
+     * {@return the entity behind this one}
+     *
+     * @param e the entity
+     */
     public E succ(E e) {
-        return entities.first(find(SUCC, slot(e)));
+        return line.succ(e);
     }
 
-    /** The entity ahead of this one. */
+    /**
+     * {@return the entity ahead of this one}
+     *
+     * @param e the entity
+     */
     public E pred(E e) {
-        return entities.first(find(PRED, slot(e)));
+        return line.pred(e);
     }
 
-    /** The priority that an entity waits with. */
+    /**
+     * {@return the priority that an entity waits with}
+     *
+     * @param e the entity
+     */
     public double priority(E e) {
-        return priority0(handle(), slot(e));
+        return line.priority(e);
     }
 
-    /** How long an entity has waited so far. */
+    /**
+     * {@return how long an entity has waited so far}
+     *
+     * @param e the entity
+     */
     public double waited(E e) {
-        return waited0(handle(), slot(e));
+        return line.waited(e);
     }
 
-    /** Removes an entity. */
+    /**
+     * Removes an entity.
+     *
+     * @param e the entity
+     * @return whether it was here
+     */
     public boolean remove(E e) {
-        return take(REMOVE, slot(e)) != null;
+        return line.remove(e);
     }
 
-    /** Removes the entity at a position. */
+    /**
+     * Removes the entity at a position.
+     *
+     * @param index the position, 0 being the front
+     * @return whether there was one
+     */
     public boolean remove(int index) {
-        return take(REMOVE, find(AT, index)) != null;
+        return line.removeAt(index) != null;
     }
 
-    /** Removes and returns the entity at the front. */
+    /**
+     * Removes the entity at the front.
+     *
+     * @return that entity
+     */
     public E removeFirst() {
-        return take(REMOVE, find(FIRST, 0));
+        return line.popFirst();
     }
 
-    /** Removes and returns the entity at the back. */
+    /**
+     * Removes the entity at the back.
+     *
+     * @return that entity
+     */
     public E removeLast() {
-        return take(REMOVE, find(LAST, 0));
+        return line.popLast();
     }
 
-    /** Removes an entity that gives up. It counts as withdrawn, and its wait is not recorded. */
+    /**
+     * Removes an entity that gives up. It counts as withdrawn, and its wait is not recorded.
+     *
+     * @param e the entity
+     * @return whether it was here
+     */
     public boolean withdraw(E e) {
-        return take(WITHDRAW, slot(e)) != null;
+        return line.withdraw(e);
     }
 
-    /** Removes every entity, front to back. */
+    /** Removes every entity, front to back, and records their waits. */
     public void clear() {
         while (!isEmpty()) removeFirst();
     }
 
-    /** "FIFO", "LIFO" or "RANDOM". */
-    public String getAbbreviation() {
-        return abbreviation0(handle());
+    /**
+     * Starts the next replication: removes every entity, records nothing, and restarts the
+     * statistics.
+     */
+    public void reset() {
+        line.reset();
     }
 
-    /** Sets what wakes an entity, or with null removes it. See {@link #propertyChange}. */
+    /** {@return "FIFO", "LIFO" or "RANDOM"} */
+    public String getAbbreviation() {
+        return line.discipline().name();
+    }
+
+    /**
+     * Sets what wakes an entity. See {@link #propertyChange}.
+     *
+     * @param callback what is given the entity, or null
+     */
     public void setWakeUp(Consumer<? super E> callback) {
-        handle();
         wakeUp = callback;
     }
 
@@ -218,95 +314,25 @@ public abstract class QueueList<E extends Entity>
         if (first != null && wakeUp != null) wakeUp.accept(first);
     }
 
-    /** Goes from front to back, reading one ahead, so that the current entity may be removed. */
+    /** As {@link WaitingLine#iterator}. */
     @Override
     public Iterator<E> iterator() {
-        return new Iterator<>() {
-            private E current;
-            private E next = first();
-
-            @Override
-            public boolean hasNext() {
-                return next != null;
-            }
-
-            @Override
-            public E next() {
-                if (next == null) throw new NoSuchElementException();
-                if (!contains(next)) throw new ConcurrentModificationException();
-                current = next;
-                next = succ(current);
-                return current;
-            }
-
-            @Override
-            public void remove() {
-                if (!QueueList.this.remove(current)) throw new IllegalStateException();
-                current = null;
-            }
-        };
+        return line.iterator();
     }
 
-    /** The entities, front to back. */
+    @Override
+    public void close() {
+        line.close();
+    }
+
+    /** {@return the entities, front to back} */
     @Override
     public String toString() {
-        StringJoiner text = new StringJoiner(", ", "[", "]");
-        for (E e : this) text.add(e.toString());
-        return text.toString();
+        return line.toString();
     }
 
-    private boolean add(int how, E e, E anchor) {
-        int priority = e.getQueueingPriority();
-        int anchorSlot = slot(anchor);
-        // A duplicate goes down too, to be refused in its turn.
-        boolean fresh = slot(e) < 0;
-        if (fresh) slots.put(e, entities.add(e, null));
-        int status = add0(handle(), how, slot(e), priority, anchorSlot);
-        if (status != Status.OK && fresh) entities.remove(slots.remove(e));
-        if (status != Status.FULL) Status.check(status);
-        return status == Status.OK;
-    }
-
-    private E take(int how, int slot) {
-        E e = entities.remove(find(how, slot));
-        slots.remove(e);
-        return e;
-    }
-
-    private int slot(E e) {
-        handle();
-        Integer slot = slots.get(e);
-        return slot == null ? -1 : slot;
-    }
-
-    private int find(int what, int argument) {
-        return Status.index(find0(handle(), what, argument));
-    }
-
-    final void reseed(long seed) {
-        setSeed0(handle(), seed);
-        this.seed = seed;
-    }
-
-    final long statistic(int field) {
-        return statistic0(handle(), field);
-    }
-
-    final void resetStatistics() {
-        resetStats0(handle());
-    }
-
-    final String report(String name) {
-        byte[] title = (name.replace('\0', ' ') + '\0').getBytes(StandardCharsets.UTF_8);
-        byte[] text = new byte[report0(handle(), title, new byte[0]) + 1];
-        int length = Math.min(report0(handle(), title, text), text.length - 1);
-        return new String(text, 0, length, StandardCharsets.UTF_8);
-    }
-
-    @Override
-    final void forget() {
-        slots.clear();
-        entities.clear();
-        entities.trim();
+    final void reseed(long newSeed) {
+        line.setSeed(newSeed);
+        seed = newSeed;
     }
 }

@@ -4,7 +4,11 @@ package nextev;
 public class TimeInconsistencyException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    /** An exception with this message. */
+    /**
+     * An exception with this message.
+     *
+     * @param message what went wrong
+     */
     public TimeInconsistencyException(String message) {
         super(message);
     }

@@ -3,6 +3,7 @@ package nextev;
 import static org.junit.jupiter.api.Assertions.*;
 
 import java.util.*;
+import nextev.time.Duration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -129,6 +130,97 @@ class CalendarTest {
             hash ^= hash >>> 32;
         }
         assertEquals(hash, calendar.fingerprint());
+    }
+
+    @Test
+    void runsSeriesAndPassiveEvents() {
+        try (Calendar real = new Calendar(Clock.F64)) {
+            EventToken monitor = real.postEventEvery(note('m'), note('x'), 0.1, 0.1, 0);
+            real.runUntil(2.0);
+            assertEquals("m".repeat(20), log.toString());
+            assertTrue(monitor.setPassive(true));
+            real.postEvent(null, null, 2.25);
+            assertEquals(1, real.activeSize());
+            real.run();
+            assertTrue(monitor.cancel());
+            assertEquals("m".repeat(22) + "x", log.toString());
+        }
+        log.setLength(0);
+        calendar.postEventEvery(
+                () -> calendar.peekNextEvent().token().cancel(), note('c'), 1, 1, 0);
+        calendar.run();
+        calendar.postEventEvery(note('l'), null, 5, Long.MAX_VALUE, 0);
+        calendar.postEventEvery(note('n'), note('h'), 2, 1, 0);
+        calendar.setTrace((action, event) -> event.token().cancel());
+        calendar.run();
+        assertEquals("chl", log.toString());
+        assertEquals(0, calendar.size());
+    }
+
+    @Test
+    void startsAtANegativeTime() {
+        try (Calendar real = new Calendar(Clock.F64)) {
+            real.resetTo(-9.5);
+            for (char letter : "abc".toCharArray())
+                real.postEvent(note(letter), null, letter - 'c');
+            real.runBefore(-1.0);
+            assertEquals("a", log.toString());
+            assertThrows(TimeInconsistencyException.class, () -> real.runUntil(-1.5));
+            real.runBefore(0.0);
+            assertEquals("ab", log.toString());
+            assertEquals("Calendar[now=0.0, pending=1]", real.toString());
+        }
+    }
+
+    @Test
+    void scansLazilyWhileItChanges() {
+        for (long time = 0; time < 100; time++) calendar.postEvent(null, null, time);
+        Iterator<ScheduledEvent> early = calendar.scan().iterator();
+        for (ScheduledEvent event : calendar.scan())
+            if (event.time().ticks() % 2 == 1) event.token().cancel();
+        assertEquals(2450, calendar.stream().mapToLong(event -> event.time().ticks()).sum());
+        calendar.reset();
+        assertFalse(early.hasNext());
+    }
+
+    @Test
+    void messagesGiveTheValuesAndTheRemedy() {
+        calendar.postEvent(null, null, 77);
+        calendar.advanceTo(42);
+        Map<Runnable, String> expected = Map.of(
+                ()
+                        -> calendar.postEvent(null, null, 13),
+                ".*13.*42.*",
+                ()
+                        -> calendar.postEventIn(null, null, -3),
+                ".*-3.*42.*",
+                ()
+                        -> calendar.runUntil(13),
+                ".*13.*42.*",
+                ()
+                        -> calendar.advanceTo(99),
+                ".*99.*77.*",
+                ()
+                        -> calendar.postEventEvery(null, null, 50, 0, 0),
+                ".*period 0.*", () -> calendar.postEvent(null, null, 50.5), ".*50.5.*Clock.F64.*");
+        expected.forEach(
+                (call, pattern)
+                        -> assertLinesMatch(List.of(pattern),
+                                            List.of(assertThrows(RuntimeException.class, call::run)
+                                                            .getMessage())));
+    }
+
+    @Test
+    void convertsDurations() {
+        PointInTime time = PointInTime.fromSeconds(1.5).plus(Duration.fromMilliSeconds(250));
+        assertEquals(1750, time.toMilliSeconds());
+        assertEquals(PointInTime.ofTicks(1_749_999_999_000L),
+                     time.minus(Duration.fromNanoSeconds(1)));
+        assertEquals(Duration.fromMicroSeconds(1e6).plus(Duration.fromSeconds(0.75)),
+                     time.minus(PointInTime.ZERO));
+        assertThrows(ArithmeticException.class, () -> Duration.fromSeconds(1e7));
+        assertThrows(IllegalArgumentException.class, () -> Duration.fromSeconds(Double.NaN));
+        assertThrows(IllegalStateException.class, () -> PointInTime.ofDouble(1).toSeconds());
     }
 
     @Test

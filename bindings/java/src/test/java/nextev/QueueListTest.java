@@ -52,6 +52,20 @@ class QueueListTest {
     }
 
     @Test
+    void loweringEachPriorityEnds() {
+        List.of(a, b, c).forEach(list::insert);
+        List<Entity> seen = new ArrayList<>();
+        for (Entity entity : list) {
+            seen.add(entity);
+            entity.setQueueingPriority(-1);
+            list.updatePriority(entity);
+        }
+        assertEquals(List.of(a, b, c), seen);
+        list.reset();
+        assertTrue(list.isEmpty());
+    }
+
+    @Test
     void preemptsWithdrawsAndReports() {
         try (Calendar calendar = new Calendar(Clock.F64)) {
             QueueBased based = new QueueBased("Caf\u00e9 %s \ud83d\ude00", calendar);

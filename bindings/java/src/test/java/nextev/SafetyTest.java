@@ -5,23 +5,28 @@ import static org.junit.jupiter.api.Assertions.*;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.*;
 import java.util.*;
-import java.util.concurrent.*;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import nextev.study.*;
 import org.junit.jupiter.api.Test;
 
 /** Misuse gives an exception or is harmless. A failure here may well be a crash of the JVM. */
 class SafetyTest {
-    private static final List<Supplier<NativeObject>> KINDS =
-            List.of(Calendar::new, EventQueue::new, QueueListRandom::new);
+    private static final List<Supplier<NativeObject>> KINDS = List.of(
+            Calendar::new, ValueCalendar::new, EventQueue::new, QueueListRandom::new, Tally::new,
+            ()
+                    -> new WaitingLine<>(Clock.F64, Discipline.LIFO),
+            ()
+                    -> new Level(new Calendar(), 0),
+            () -> new Resource<>(new Calendar(), 1, Discipline.FIFO));
 
     /** Calls every public method with nulls and this number; returns those that did not throw. */
     private static Set<String> callAll(Object target, int number) throws IllegalAccessException {
         Set<String> returned = new TreeSet<>();
         Map<Class<?>, Object> values = Map.of(int.class, number, long.class, number, double.class,
-                                              number, boolean.class, true);
+                                              number, boolean.class, true, Object.class, number);
         for (Method method : target.getClass().getMethods()) {
-            if (method.getDeclaringClass().getPackage() != SafetyTest.class.getPackage() ||
+            if (!method.getDeclaringClass().getName().startsWith("nextev.") ||
                 Modifier.isStatic(method.getModifiers()) || method.getName().equals("close"))
                 continue;
             try {
@@ -40,26 +45,28 @@ class SafetyTest {
         for (Supplier<NativeObject> kind : KINDS) {
             NativeObject it = kind.get();
             for (int number : new int[] {0, 7, -1, Integer.MIN_VALUE})
-                assertTrue(callAll(it, number).contains("size"));
+                assertTrue(callAll(it, number).size() > 5);
             it.close();
             it.close();
             Set<String> answered = callAll(it, 1);
-            answered.removeAll(Set.of("getClock", "getQueueBased", "updatePriority"));
+            answered.removeAll(Set.of("getClock", "getQueueBased", "updatePriority", "release",
+                                      "toString", "discipline", "getAbbreviation", "setWakeUp"));
+            assertTrue(it.toString().endsWith("[closed]"));
             assertEquals(Set.of(), answered);
         }
         Calendar calendar = new Calendar();
         EventToken token = calendar.postEvent(null, null, 1);
         calendar.close();
-        assertEquals(Set.of("equals", "hashCode"), callAll(token, 1));
+        assertEquals(Set.of("equals", "hashCode", "toString"), callAll(token, 1));
     }
 
     @Test
     void aCallbackCannotCloseOrRunItsCalendar() {
         try (Calendar calendar = new Calendar()) {
             for (CalendarCallback misuse :
-                 List.<CalendarCallback>of(calendar::close, calendar::release, calendar::reset,
-                                           calendar::run, calendar::processNextEvent,
-                                           calendar::popNextEvent, () -> calendar.advanceTo(0))) {
+                 List.<CalendarCallback>of(calendar::close, calendar::reset, calendar::run,
+                                           calendar::processNextEvent, calendar::popNextEvent,
+                                           () -> calendar.advanceTo(0))) {
                 calendar.postEvent(misuse, null, 0);
                 EventToken other = calendar.postEvent(null, misuse, 0);
                 assertThrows(IllegalStateException.class, calendar::run);
@@ -94,47 +101,6 @@ class SafetyTest {
             calendar.setTrace(null);
             calendar.run();
             assertEquals(List.of(2L, 3L), ran);
-        }
-    }
-
-    @Test
-    void anotherThreadNeedsAHandOver() throws Exception {
-        ExecutorService other = Executors.newSingleThreadExecutor();
-        try (Calendar calendar = new Calendar()) {
-            for (Runnable use :
-                 List.<Runnable>of(calendar::size, calendar::close, calendar::release)) {
-                assertInstanceOf(
-                        IllegalStateException.class,
-                        assertThrows(ExecutionException.class, other.submit(use)::get).getCause());
-            }
-            calendar.release();
-            other.submit(() -> calendar.postEvent(null, null, 1)).get();
-            assertThrows(IllegalStateException.class, calendar::size);
-            other.submit(calendar::release).get();
-            assertEquals(1, calendar.size());
-        } finally {
-            other.shutdown();
-        }
-    }
-
-    @Test
-    void threadsThatRaceForACalendarLoseNothing() throws InterruptedException {
-        try (Calendar calendar = new Calendar()) {
-            calendar.release();
-            Runnable racer = () -> {
-                for (int posted = 0; posted < 20_000;) {
-                    try {
-                        calendar.postEvent(null, null, posted);
-                    } catch (IllegalStateException taken) {
-                        continue;
-                    }
-                    if (++posted % 7 == 0) calendar.release();
-                }
-            };
-            List<Thread> threads = List.of(new Thread(racer), new Thread(racer));
-            threads.forEach(Thread::start);
-            for (Thread thread : threads) thread.join();
-            assertEquals(40_000, calendar.size());
         }
     }
 

@@ -7,11 +7,13 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.ListIterator;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 import nextev.Calendar;
 import nextev.CalendarCallback;
 import nextev.Clock;
 import nextev.EventToken;
+import nextev.NativeObject;
 import nextev.ScheduledEvent;
 import umontreal.ssj.simevents.Event;
 import umontreal.ssj.simevents.eventlist.EventList;
@@ -19,9 +21,9 @@ import umontreal.ssj.simevents.eventlist.EventList;
 /**
  * An SSJ event list on a nextev calendar: {@code new Simulator(new NextevEventList())}.
  *
- * <p>Iterators are read-only copies. Like the calendar, a list belongs to one thread at a time.
+ * <p>Iterators are read-only copies. Any thread may use a list, so long as calls do not overlap.
  */
-public final class NextevEventList implements EventList, AutoCloseable {
+public final class NextevEventList implements EventList, NativeObject {
     /**
      * One calendar event, which stands for SSJ events that must stay adjacent; nearly always just
      * one. Each keeps its group's index in the field that SSJ sets aside for event lists.
@@ -162,9 +164,16 @@ public final class NextevEventList implements EventList, AutoCloseable {
         return Collections.unmodifiableList(inOrder()).listIterator();
     }
 
-    /** See {@link Calendar#release}. */
-    public void release() {
-        calendar.release();
+    /** {@return the pending events, in running order} */
+    @Override
+    public String toString() {
+        StringJoiner text = new StringJoiner(", ", "NextevEventList[", "]");
+        try {
+            for (Event event : inOrder()) text.add(event.time() + ": " + event);
+        } catch (IllegalStateException unavailable) {
+            text.add(unavailable.getMessage());
+        }
+        return text.toString();
     }
 
     @Override

@@ -1,0 +1,2 @@
+/** What a queueing study needs: waiting lines, servers and statistics. */
+package nextev.study;

@@ -1,0 +1,2 @@
+/** Lengths of time, with IKR SimLib's names. */
+package nextev.time;
