@@ -36,9 +36,9 @@
 #include <stdint.h>
 
 #define NEXTEV_VERSION_MAJOR 0
-#define NEXTEV_VERSION_MINOR 1
+#define NEXTEV_VERSION_MINOR 2
 #define NEXTEV_VERSION_PATCH 0
-#define NEXTEV_VERSION "0.1.0"
+#define NEXTEV_VERSION "0.2.0"
 
 // Never a valid time: the answer where there is none.
 #define NEXTEV_NO_TIME INT64_MIN

@@ -15,7 +15,10 @@ fn build_with_cmake(directory: &std::path::Path, getting_nextev: &str, options: 
     let start = "cmake_minimum_required(VERSION 3.18)\nproject(user C)";
     write(directory.join("CMakeLists.txt"), format!("{start}\n{getting_nextev}{MM1_TARGETS}\n"))
         .unwrap();
-    shell(directory, &format!("cmake -B user {options}; cmake --build user"));
+    shell(
+        directory,
+        &format!("unset CARGO_TARGET_DIR; cmake -B user {options}; cmake --build user"),
+    );
     assert_laws_figures(&shell(directory, "user/shared"));
     assert_laws_figures(&shell(directory, "user/static"));
 }
@@ -30,7 +33,7 @@ fn cmake_installs_a_copy_that_can_be_moved() {
          cp nextev/bindings/c/examples/mm1.c .
          mv first moved; rm -rf nextev build");
     assert!(run("readelf -d moved/lib/libnextev.so").contains("soname: [libnextev.so.0]"));
-    assert_eq!(run("ls moved/include"), "nextev.h\nnextev.hpp\n");
+    assert_eq!(run("ls moved/include"), "nextev\nnextev.h\nnextev.hpp\n");
 
     let pkg_config = "PKG_CONFIG_PATH=moved/lib/pkgconfig pkg-config nextev";
     assert_eq!(run(&format!("{pkg_config} --modversion")).trim(), env!("CARGO_PKG_VERSION"));
@@ -45,6 +48,13 @@ fn cmake_installs_a_copy_that_can_be_moved() {
         "find_package(nextev 0.1 REQUIRED)",
         "-DCMAKE_PREFIX_PATH=$PWD/moved",
     );
+
+    let old = "cmake_minimum_required(VERSION 3.18)\nproject(old CXX)\nset(CMAKE_CXX_STANDARD 11)
+        find_package(nextev REQUIRED)\nadd_executable(old old.cpp)\ntarget_link_libraries(old nextev::nextev)";
+    write(copy.path().join("CMakeLists.txt"), old).unwrap();
+    let source = "#include <nextev.h>\nstatic_assert(__cplusplus == 201103, \"\");\nint main() { return !nextev_version(); }";
+    write(copy.path().join("old.cpp"), source).unwrap();
+    run("cmake -B old -DCMAKE_PREFIX_PATH=$PWD/moved; cmake --build old; old/old");
 }
 
 #[test]
@@ -63,7 +73,7 @@ fn cmake_fetches_it_from_git() {
 #[test]
 fn cargo_takes_it_from_git_and_from_its_package() {
     let copy = clean_copy();
-    shell(copy.path(), "cargo new --vcs none user; (cd nextev; cargo package --no-verify)
+    shell(copy.path(), "cargo new --vcs none user; (cd nextev; cargo package --no-verify --target-dir target)
                         mkdir packaged; tar -C packaged --strip 1 -xf nextev/target/package/*.crate");
     let main = "fn main() {
         let mut calendar = nextev::Calendar::new().unwrap();
@@ -72,7 +82,9 @@ fn cargo_takes_it_from_git_and_from_its_package() {
     }";
     write(copy.path().join("user/src/main.rs"), main).unwrap();
     for source in ["--git file://$PWD/../nextev", "--path ../packaged"] {
-        let script = format!("cd user; cargo add nextev {source}; cargo run; cargo remove nextev");
+        let script = format!(
+            "unset CARGO_TARGET_DIR; cd user; cargo add nextev {source}; cargo run; cargo remove nextev"
+        );
         assert_eq!(shell(copy.path(), &script), "123");
     }
 }

@@ -3,7 +3,11 @@
 mod support;
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use support::*;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The JDK on the path, and any newer ones.
 fn jdks() -> Vec<PathBuf> {
@@ -27,7 +31,9 @@ fn jdks() -> Vec<PathBuf> {
 #[ignore = "needs Maven and a JDK"]
 fn junit_passes_and_the_jar_is_all_that_a_program_needs() {
     let outside = tempfile::tempdir().unwrap();
-    let jar = format!("bindings/java/target/nextev-{}.jar", env!("CARGO_PKG_VERSION"));
+    let jar = format!("bindings/java/target/nextev-{VERSION}.jar");
+    let study =
+        output(&mut Command::new(build("bindings/c/examples/call_centre.c".as_ref(), "java", &[])));
     for jdk in jdks() {
         println!("On {}", jdk.display());
         let bin = jdk.join("bin");
@@ -55,6 +61,40 @@ fn junit_passes_and_the_jar_is_all_that_a_program_needs() {
         let library = run("jar -xf nextev.jar native; echo -n native/*/*");
         assert_laws_figures(&run(&format!("{java} -Dos.arch=vax -Dnextev.library={library} Mm1")));
         let exports = run(&format!("nm -D --defined-only --format=posix {library}"));
-        assert!(exports.lines().all(|line| line.starts_with("Java_nextev_")), "{exports}");
+        assert!(exports.lines().all(|line| line.starts_with("JNI_OnLoad")), "{exports}");
+        assert_laws_figures(&run(&format!("{java} -Dos.arch=x86_64 Mm1")));
+
+        // A directory that cannot be written to fails where one that forbids execution does.
+        let refusal = run(&format!("! {java} -Djava.io.tmpdir=/absent Mm1 2>&1"));
+        assert!(refusal.contains("/absent forbids") && !refusal.contains("mvn"), "{refusal}");
+
+        run(&format!(
+            "javac -Xlint:all -Werror -cp nextev.jar -d . '{ROOT}/bindings/java/examples/CallCentre.java' '{ROOT}'/tests/java/*.java"
+        ));
+        assert_eq!(run(&format!("{java} --limit-modules java.base CallCentre")), study);
+        assert_eq!(run(&format!("{as_module} --limit-modules nextev CallCentre")), study);
+        for option in [String::new(), format!("-Dnextev.library={library}")] {
+            let loaders = run(&format!(
+                "java --enable-native-access=ALL-UNNAMED {option} Loaders nextev.jar"
+            ));
+            assert_eq!(loaders, format!("{VERSION} 7\n").repeat(2));
+            let shaded = format!(
+                "java --enable-native-access=ALL-UNNAMED {option} -cp '{ROOT}/tests/java/shaded/target/shaded.jar' Mm1"
+            );
+            assert_laws_figures(&run(&shaded));
+        }
+        assert!(
+            run("unzip -p nextev.jar META-INF/MANIFEST.MF")
+                .contains(&format!("Implementation-Version: {VERSION}"))
+        );
     }
+}
+
+#[test]
+fn every_pom_has_the_crates_version() {
+    let poms = shell(
+        ".".as_ref(),
+        "git ls-files -co --exclude-standard '*pom.xml' | xargs grep -m1 '<version>'",
+    );
+    assert!(poms.lines().all(|line| line.contains(&format!(">{VERSION}<"))), "{poms}");
 }

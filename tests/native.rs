@@ -14,11 +14,13 @@ const CALL_CENTRE: &str = "bindings/c/examples/call_centre.c";
 const UNCHECKABLE: [&str; 2] = ["tests/c/memory_cap.c", "tests/cpp/allocations.cpp"];
 
 fn run_all(sources: &[PathBuf], variant: &str, flags: &[&str], launcher: &[&str]) {
-    for source in sources {
+    let run = |source: &PathBuf| {
         let program = build(source, variant, flags);
         let traces = source.ends_with("desmoj.c").then(|| files("tests/data/desmoj", "trace"));
         output(Command::new("env").args(launcher).arg(program).args(traces.unwrap_or_default()));
-    }
+    };
+    let halves = [0, 1].map(|first| sources.iter().skip(first).step_by(2));
+    std::thread::scope(|scope| _ = halves.map(|half| scope.spawn(|| half.for_each(run))));
 }
 
 fn suites() -> Vec<PathBuf> {
@@ -32,7 +34,70 @@ fn checkable() -> Vec<PathBuf> {
 
 #[test]
 fn suites_pass() {
-    run_all(&suites(), "plain", &[], &[]);
+    run_all(&suites(), "plain", &["-O2"], &[]);
+}
+
+#[test]
+fn exceptions_pass_through_the_shared_library_from_a_static_runtime() {
+    run_all(
+        &["tests/cpp/exceptions.cpp".into()],
+        "static",
+        &["-static-libstdc++", "-static-libgcc"],
+        &[],
+    );
+}
+
+#[test]
+fn a_fiber_needs_at_most_16_kib() {
+    let used = output(Command::new(build("tests/c/fibers.c".as_ref(), "stack", &[])).arg("x"));
+    assert!((1.0..16384.0).contains(&numbers(&used)[0]), "{used}");
+}
+
+#[test]
+fn strictness_rejects_what_would_be_lost_unseen() {
+    let ignored = "void f(nextev_calendar *c) { nextev_calendar_post_f64(c, 1, 0, 0, 0, 0, 0); }";
+    for (standard, code, cause) in [
+        ("c99", ignored, "unused-result"),
+        ("c++11", ignored, "unused-result"),
+        ("c++17", ignored, "unused-result"),
+        ("c++17", "void f(nextev::calendar<> &c) { c.post(0.9, [] {}); }", "lose its fraction"),
+        (
+            "c++17",
+            "void f(nextev::calendar<double> &c) { c.post(1, 0.2, [] {}); }",
+            "lose its fraction",
+        ),
+        (
+            "c++17",
+            "void f(nextev::event_queue<int> &q) { q.insert(0.9f, 1); }",
+            "lose its fraction",
+        ),
+    ] {
+        let header = if code == ignored { "h" } else { "hpp" };
+        let source =
+            tempfile::NamedTempFile::with_suffix(if standard == "c99" { ".c" } else { ".cpp" })
+                .unwrap();
+        std::fs::write(&source, format!("#include <nextev.{header}>\n{code}\n")).unwrap();
+        let mut command = compiler(standard);
+        output(command.args(["-O0", "-S", "-o", "-"]).arg(source.path()));
+        let complaint = command.arg("-DNEXTEV_STRICT").output().unwrap().stderr;
+        assert!(String::from_utf8_lossy(&complaint).contains(cause), "{standard}: {code}");
+    }
+}
+
+#[test]
+fn the_static_library_is_small_and_links_beside_another_from_rust() {
+    let (directory, archive) = (tempfile::tempdir().unwrap(), RELEASE.join("libnextev.a"));
+    let globals = output(Command::new("nm").args(["-gj", "--defined-only"]).arg(&archive));
+    assert!(globals.lines().count() > 100 && globals.lines().all(|it| it.starts_with("nextev_")));
+    assert!(archive.metadata().unwrap().len() < 3_000_000);
+    let other = "#[no_mangle] pub extern \"C\" fn other() { std::panic::catch_unwind(|| panic!()).unwrap_err(); }";
+    std::fs::write(directory.path().join("other.rs"), other).unwrap();
+    let (root, archive) = (env!("CARGO_MANIFEST_DIR"), archive.display());
+    shell(directory.path(), &format!(
+        "rustc --crate-type staticlib other.rs
+         echo 'extern \"C\" void other(); int before = (other(), 0);' > use.cpp
+         c++ -I'{root}/include' '{root}/tests/cpp/exceptions.cpp' use.cpp '{archive}' libother.a -lpthread -ldl
+         ./a.out"));
 }
 
 #[test]
@@ -40,7 +105,7 @@ fn suites_pass() {
 fn suites_are_clean_under_valgrind() {
     let valgrind =
         ["valgrind", "-q", "--error-exitcode=9", "--leak-check=full", "--max-stackframe=100000"];
-    run_all(&checkable(), "valgrind", &[], &valgrind);
+    run_all(&checkable(), "valgrind", &["-O0"], &valgrind);
 }
 
 #[test]
@@ -49,7 +114,7 @@ fn suites_are_clean_under_sanitizers() {
     run_all(
         &checkable(),
         "asan",
-        &["-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
+        &["-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
         &[],
     );
 }
@@ -81,8 +146,20 @@ fn the_headers_compile_under_old_and_new_standards() {
         let language = if standard.contains("++") { "c++" } else { "c" };
         let flags =
             ["-fsyntax-only", "-x", language, "-include", &format!("nextev.{header}"), "/dev/null"];
-        output(compiler(standard).args(flags));
+        output(compiler(standard).args(flags).arg("-DNEXTEV_STRICT"));
     }
+    // Each stands alone.
+    output(compiler("c++17").args(["-fsyntax-only", "-x", "c++"]).args(
+        files("include/nextev", "hpp").iter().map(|header| {
+            let source = Path::new(SCRATCH).join(header.file_name().unwrap());
+            std::fs::write(
+                &source,
+                format!("#include <{}>\n", header.strip_prefix("include").unwrap().display()),
+            )
+            .unwrap();
+            source
+        }),
+    ));
 }
 
 #[cfg(feature = "_header")]
@@ -118,6 +195,8 @@ fn phold_gives_one_result_on_any_number_of_ranks() {
 fn the_call_centre_accounts_for_every_call_and_agrees_with_erlang_c() {
     let program = build(CALL_CENTRE.as_ref(), "example", &[]);
     let [full, plain] = [&[][..], &["--plain"]].map(|it| output(Command::new(&program).args(it)));
+    let in_cpp = build("bindings/c/examples/call_centre.cpp".as_ref(), "example", &[]);
+    assert_eq!(output(&mut Command::new(in_cpp)), full);
     for (printed, extras) in [(&full, true), (&plain, false)] {
         let accounts: Vec<_> =
             printed.lines().filter(|it| it.starts_with("calls:")).map(numbers).collect();
@@ -134,7 +213,11 @@ fn the_call_centre_accounts_for_every_call_and_agrees_with_erlang_c() {
     let blocking = (1..=agents).fold(1.0, |b, n| load * b / (f64::from(n) + load * b));
     let delayed = blocking / (1.0 - load / f64::from(agents) * (1.0 - blocking));
     let expected = delayed * mean_talk / (f64::from(agents) - load);
-    let measured = numbers(plain.lines().last().unwrap())[0];
-    // About three standard errors.
-    assert!((measured / expected - 1.0).abs() < 0.04, "{measured} is not {expected}");
+    let [measured, half_width] = numbers(plain.lines().last().unwrap()).try_into().unwrap();
+    assert!(half_width < 0.04 * expected && (measured - expected).abs() < half_width, "{measured}");
+    // A wait that is not zero is exponential.
+    let tail = |wait: f64| delayed * (-wait * delayed / expected).exp();
+    let [percentile, target, share] =
+        numbers(&plain.lines().rev().nth(1).unwrap().replace(',', "")).try_into().unwrap();
+    assert!((tail(percentile) - 0.1).abs() < 0.01 && (tail(target) - (1.0 - share)).abs() < 0.01);
 }

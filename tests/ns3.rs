@@ -52,4 +52,36 @@ fn traces_are_those_of_the_map_scheduler() {
         run(&directory, &format!("--SchedulerType=ns3::{name}Scheduler"), true).1.is_empty()
     });
     assert_eq!(chosen, [false, true]);
+
+    let preloaded = "NS_GLOBAL_VALUE=SchedulerType=ns3::MapScheduler NS_LOG=NextevScheduler=info LD_PRELOAD=prefix/lib/libnextev-ns3.so ./models 2>&1";
+    assert!(!shell(&directory, preloaded).contains("NextevScheduler"));
+}
+
+/// The trees here are made up, from Debian's headers and empty libraries with a source build's names.
+#[test]
+#[ignore = "needs CMake and ns-3"]
+fn headers_library_and_standard_come_from_one_installation() {
+    let directory = tempfile::tempdir().unwrap();
+    let (root, library) = (env!("CARGO_MANIFEST_DIR"), RELEASE.parent().unwrap().display());
+    let run = |script: &str| shell(directory.path(), script);
+    run(&format!(
+        "cmake --install '{library}' --prefix nextev; mkdir -p tree/{{include,lib}}; ln -s /usr/include/ns3 tree/include"
+    ));
+    let configure = |options: &str| {
+        run(&format!(
+            "rm -rf build; cmake -S '{root}/bindings/ns3' -B build -DCMAKE_PREFIX_PATH=\"$PWD/tree;$PWD/nextev\" {options} 2>&1 | tr -s ' \\n' ' ' || true"
+        ))
+    };
+    assert!(configure("").contains("has 0 core libraries"));
+    let debian = "-DNS3_INCLUDE_DIR=$PWD/tree/include -DNS3_CORE_LIBRARY=$(c++ -print-file-name=libns3-core.so)";
+    assert!(configure(debian).contains("is not from the ns-3 whose headers"));
+    for (version, standard) in [(41, "++20"), (46, "++23")] {
+        let name = format!("libns3.{version}-core-optimized.so");
+        run(&format!("rm -f tree/lib/*; cc -shared -x c /dev/null -o tree/lib/{name}"));
+        let printed = configure("");
+        assert!(
+            printed.contains(&format!("/tree/lib/{name}, ")) && printed.contains(standard),
+            "{printed}"
+        );
+    }
 }

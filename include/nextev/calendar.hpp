@@ -47,7 +47,7 @@ public:
     using iterator = detail::scan_iterator<event, base::brief>;
 
     // An empty calendar at time 0.
-    calendar() = default;
+    calendar() {}
 
     // Posts an event behind those of the same time and priority.
     template <class F> token post(when time, detail::priority priority, F &&process) {

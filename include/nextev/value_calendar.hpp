@@ -47,7 +47,7 @@ public:
     using iterator = detail::scan_iterator<view, show>;
 
     // An empty calendar at time 0.
-    value_calendar() = default;
+    value_calendar() {}
 
     // Posts a value behind those of the same time and priority. If it is refused, a value that was
     // moved in is moved back, where T can be assigned.

@@ -5,6 +5,7 @@
 #include "models.hpp"
 #include "queues.hpp"
 #include "recordings.hpp"
+#include "studies.hpp"
 #include <fstream>
 #include <malloc.h>
 #include <nextev.hpp>
@@ -26,7 +27,7 @@ const Delays usual(exponential);
 // Long enough to span the ladder's renewals.
 std::vector<Contender> steady(const std::string &work, uint64_t pending,
                               std::vector<Contender> all) {
-    const uint64_t operations = std::clamp<uint64_t>(8 * pending, 3'000'000, 10'000'000);
+    const uint64_t operations = std::clamp<uint64_t>(6 * pending, 2'000'000, 6'000'000);
     compete(all, scaled(std::max<uint64_t>(2 * pending, 200'000)), scaled(operations));
     print_row(work, pending, all);
     return all;
@@ -57,8 +58,6 @@ void hold() {
 }
 
 void pop() { steady<PopHold>("Hold by pop", usual, {2, 4, 10, 30, 100, 1000, 10'000}); }
-
-void huge() { steady<Hold>("Hold", usual, {10'000'000}); }
 
 void shapes() {
     const Sizes sizes{1000, 100'000};
@@ -143,6 +142,45 @@ void closures() {
     }
 }
 
+// The calendar of values, with a pointer as its value, behind the interface of the others.
+struct Values {
+    using Time = int64_t;
+    using Self = void;
+    nextev::value_calendar<void *> calendar;
+    explicit Values(size_t) {}
+    void post(Time delay, int64_t priority, void (*)(void *, void *), void *data) {
+        calendar.post_in(delay, priority, data);
+    }
+    void *pop() { return calendar.pop()->value; }
+};
+
+void values() {
+    for (uint64_t pending : {10, 1000, 100'000})
+        steady("Hold by pop, a pointer as the value", pending,
+               {{"C++", start<PopHold<Values>>(usual, scaled(pending))},
+                {"C", start<PopHold<Nextev<int64_t>>>(usual, scaled(pending)), true}});
+}
+
+void find() {
+    const size_t pending = scaled(14'000);
+    for (const auto &[work, near] :
+         {std::pair("Find, any event", false), {"Find, one of the next 100", true}}) {
+        std::vector<Contender> all = finders(usual, pending, near ? 100 : pending);
+        compete(all, 100, scaled(10'000));
+        print_row(work, pending, all);
+    }
+}
+
+void studies() {
+    std::vector<Contender> all = tallies(usual);
+    compete(all, scaled(100'000), scaled(20'000'000));
+    print_row("Tally, a value", 0, all);
+    for (uint64_t servers : {5, 1000})
+        steady("M/M/c at 90% load, an event", servers,
+               {{"nextev", start<OnResource>(usual, servers)},
+                {"by hand", start<ByHand>(usual, servers), true}});
+}
+
 void event_queue() {
     for (uint64_t pending : {10, 1000, 1'000'000})
         steady("Event queue, hold", pending, event_queues(usual, scaled(pending)));
@@ -216,10 +254,13 @@ void latency() {
 
 int main(int argc, char **argv) try {
     const std::pair<std::string, void (*)()> sections[] = {
-        {"memory", memory},         {"hold", hold},         {"huge", huge},
-        {"shapes", shapes},         {"timers", timers},     {"priorities", priorities},
-        {"drain", drain},           {"pop", pop},           {"worst", worst},
-        {"peers", peers},           {"closures", closures}, {"event_queue", event_queue},
+        {"memory", memory},         {"hold", hold},
+        {"values", values},         {"find", find},
+        {"studies", studies},       {"shapes", shapes},
+        {"timers", timers},         {"priorities", priorities},
+        {"drain", drain},           {"pop", pop},
+        {"worst", worst},           {"peers", peers},
+        {"closures", closures},     {"event_queue", event_queue},
         {"queue_list", queue_list}, {"latency", latency}};
     if (argc > 1 && argv[1] == std::string("replay")) {
         std::for_each(argv + 2, argv + argc, replay_file);

@@ -19,13 +19,14 @@ struct Recording {
     explicit Recording(const std::string &path) {
         std::ifstream file(path);
         if (!file) throw std::runtime_error("cannot read " + path);
+        const size_t most = scaled(SIZE_MAX);
         size_t number = 0;
         for (std::string line; std::getline(file, line);) {
             number++;
             if (const char *fault = read(line))
                 throw std::runtime_error(path + ", line " + std::to_string(number) + ": " + fault);
             mean_pending += pending.size();
-            if (operations.size() == scaled(SIZE_MAX)) break;
+            if (operations.size() == most) break;
         }
         if (operations.empty()) throw std::runtime_error(path + " has no operations");
         mean_pending /= number;

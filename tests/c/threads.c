@@ -1,9 +1,8 @@
-/* Handles on parallel threads, handles that move between threads, and callbacks that switch fibers.
- */
+/* Handles on parallel threads, handles that move between threads, and interrupts. */
 #define _XOPEN_SOURCE 700
 #include "check.h"
 #include <pthread.h>
-#include <ucontext.h>
+#include <sched.h>
 
 enum { THREADS = 4 };
 
@@ -62,40 +61,28 @@ static void threads(void) {
     OK(nextev_calendar_free(alone.calendar));
 }
 
-static ucontext_t scheduler, fiber;
-static nextev_calendar *shared;
-static int wakings;
+static void *interrupt(void *calendar) { return WORD(nextev_calendar_interrupt(calendar)); }
 
-static void resume(nextev_calendar *calendar, void *unused) {
-    (void)unused;
-    CHECK(calendar == shared && swapcontext(&scheduler, &fiber) == 0);
+static void start_watchdog(nextev_calendar *calendar, void *thread) {
+    CHECK(pthread_create(thread, NULL, interrupt, calendar) == 0);
 }
 
-static void process(void) {
-    for (; wakings < 100; wakings++) {
-        CHECK(nextev_calendar_now(shared) == 3 * wakings &&
-              nextev_calendar_step(shared) == NEXTEV_BUSY);
-        OK(nextev_calendar_post_in(shared, 3, 0, resume, NULL, NULL, NULL));
-        CHECK(swapcontext(&fiber, &scheduler) == 0);
-    }
+static void yield(nextev_calendar *calendar, void *unused) {
+    (void)calendar, (void)unused, sched_yield();
 }
 
-static void fibers(void) {
-    static char stack[1 << 18];
-    shared = nextev_calendar_new(NEXTEV_CLOCK_TICKS);
-    CHECK(getcontext(&fiber) == 0);
-    fiber.uc_stack.ss_sp = stack;
-    fiber.uc_stack.ss_size = sizeof stack;
-    fiber.uc_link = &scheduler;
-    makecontext(&fiber, process, 0);
-    OK(nextev_calendar_post(shared, 0, 0, resume, NULL, NULL, NULL));
-    OK(nextev_calendar_run(shared));
-    CHECK(wakings == 100 && nextev_calendar_now(shared) == 300);
-    OK(nextev_calendar_free(shared));
+static void watchdog(void) {
+    nextev_calendar *calendar = nextev_calendar_new(NEXTEV_CLOCK_TICKS);
+    pthread_t thread;
+    OK(nextev_calendar_post_every(calendar, 0, 1, 0, yield, NULL, NULL, NULL));
+    OK(nextev_calendar_post(calendar, 5, 0, start_watchdog, NULL, &thread, NULL));
+    CHECK(nextev_calendar_run(calendar) == NEXTEV_STOPPED);
+    join(thread);
+    OK(nextev_calendar_free(calendar));
 }
 
 int main(void) {
     threads();
-    fibers();
+    watchdog();
     return 0;
 }

@@ -32,7 +32,7 @@ static void owners() {
     calendar.set_trace([](nextev::action, const auto &) { throw '!'; });
     CHECK(throws([&] { calendar.post(50, std::move(taken)); }) && alive.size() == 25);
     CHECK(throws([&] { calendar.pop(); }) && alive.size() == 24 && calendar.size() == 24);
-    nextev::value_calendar<Owner> other;
+    nextev::value_calendar<Owner> other{};
     other = std::move(calendar);
     CHECK(refuses(NEXTEV_INVALID_ARGUMENT, [&] { calendar.pop(); }) && other.size() == 24);
     other.reset();

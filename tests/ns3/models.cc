@@ -163,6 +163,10 @@ void Direct(Ptr<Scheduler> scheduler) {
             if (next.key.m_ts < now + 50) now = next.key.m_ts;
         }
     }
+    // After a wrap two events may share a uid. Here one is in the past, and the other far ahead.
+    for (const uint64_t time : {now + 9, UINT64_MAX, uint64_t(0)})
+        scheduler->Insert({nullptr, {time, 7, 0}});
+    while (!scheduler->IsEmpty()) Note(scheduler->RemoveNext().key.m_ts);
 }
 
 } // namespace

@@ -9,11 +9,18 @@ use tempfile::TempDir;
 
 pub const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 
-/// Where `cargo build --release` put the libraries. Some faults show only when optimised.
+/// Cargo's folder for the one release build, which every suite and every clean copy shares.
+pub static SHARED: LazyLock<PathBuf> =
+    LazyLock::new(|| Path::new(SCRATCH).with_file_name("shared"));
+
+/// The libraries as they are installed. Some faults show only when optimised.
 pub static RELEASE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let target = Path::new(SCRATCH).parent().unwrap();
-    output(Command::new(env!("CARGO")).args(["build", "--release", "--target-dir"]).arg(target));
-    target.join("release")
+    let build = SHARED.with_file_name("library");
+    shell(
+        ".".as_ref(),
+        &format!("cmake -S bindings/c -B '{0}'; cmake --build '{0}'", build.display()),
+    );
+    build.join("lib")
 });
 
 static HOST: LazyLock<String> =
@@ -23,7 +30,7 @@ static HOST: LazyLock<String> =
 #[track_caller]
 pub fn output(command: &mut Command) -> String {
     // Cargo points this at the debug library.
-    let done = command.env_remove("LD_LIBRARY_PATH").output();
+    let done = command.env_remove("LD_LIBRARY_PATH").env("CARGO_TARGET_DIR", &*SHARED).output();
     // A command's own `Debug` would print the environment.
     let shown = (command.get_program(), command.get_args().collect::<Vec<_>>());
     let done = done.unwrap_or_else(|error| panic!("{shown:?}: {error}"));
@@ -35,7 +42,7 @@ pub fn output(command: &mut Command) -> String {
 
 pub fn compiler(standard: &str) -> Command {
     let mut build = cc::Build::new();
-    build.cargo_metadata(false).host(HOST.trim()).target(HOST.trim()).opt_level(2).debug(true);
+    build.cargo_metadata(false).host(HOST.trim()).target(HOST.trim()).opt_level(1).debug(false);
     build.cpp(standard.contains("++")).std(standard).include("include");
     let mut command = build.get_compiler().to_command();
     command.args(["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]);
@@ -47,6 +54,9 @@ pub fn build(source: &Path, variant: &str, flags: &[&str]) -> PathBuf {
     let name = source.file_name().unwrap().to_str().unwrap();
     let program = Path::new(SCRATCH).join(format!("{name}.{variant}"));
     let mut command = compiler(if name.ends_with(".c") { "c99" } else { "c++17" });
+    if name.starts_with("no_exceptions") {
+        command.args(["-fno-exceptions", "-fno-rtti"]);
+    }
     command.arg(source).args(flags).arg("-o").arg(&program).arg("-L").arg(&*RELEASE);
     command.args(["-lnextev", "-lm", "-pthread"]).arg(format!("-Wl,-rpath,{}", RELEASE.display()));
     output(&mut command);

@@ -1,5 +1,6 @@
 /* The M/M/1 queue of Law's "Simulation Modeling and Analysis", chapter 1: customers arrive at
  * random, wait in one line, and are served one at a time. */
+#define NEXTEV_STRICT
 #include <math.h>
 #include <nextev.h>
 #include <stdio.h>

@@ -3,7 +3,8 @@
  * Each rank has a calendar for its LPs. No delay is shorter than LOOKAHEAD, so all ranks can run a
  * window that long before they exchange events. An event's priority names its sender and its place
  * among that sender's events. So ties do not depend on who posted first, and the result does not
- * depend on the number of ranks. */
+ * depend on the number of ranks, of which there may be as many as LPs. */
+#define NEXTEV_STRICT
 #include <inttypes.h>
 #include <math.h>
 #include <mpi.h>
@@ -86,6 +87,8 @@ int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &s.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &s.ranks);
+    /* A rank needs an LP, and MPI counts the offsets of the outboxes in an int. */
+    check(s.ranks <= LPS ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT);
     MPI_Type_contiguous(3, MPI_INT64_T, &type);
     MPI_Type_commit(&type);
     nextev_calendar *calendar = nextev_calendar_new(NEXTEV_CLOCK_TICKS);

@@ -113,8 +113,8 @@ class DesmoJTest {
     @ParameterizedTest
     @ValueSource(strings = {"tiny_fifo", "tiny_lifo", "random_fifo", "random_lifo_capped"})
     void replays(String name) throws IOException {
-        List<String> lines =
-                Files.readAllLines(Path.of("../../tests/data/desmoj", name + ".trace"));
+        List<String> lines = Files.readAllLines(
+                Path.of(System.getProperty("traces", "../../tests/data/desmoj"), name + ".trace"));
         String[] heading = lines.get(0).split("[ =]");
         list = heading[1].equals("FIFO") ? new QueueListFifo<>() : new QueueListLifo<>();
         assertEquals(heading[1], list.getAbbreviation());

@@ -1,6 +1,5 @@
 package bench;
 
-import java.util.Locale;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.TreeSet;
@@ -11,10 +10,6 @@ import nextev.Calendar;
 import nextev.CalendarCallback;
 import nextev.ssj.NextevEventList;
 import org.openjdk.jmh.annotations.*;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
-import org.openjdk.jmh.runner.options.VerboseMode;
 import umontreal.ssj.simevents.Event;
 import umontreal.ssj.simevents.Simulator;
 import umontreal.ssj.simevents.eventlist.EventList;
@@ -29,8 +24,8 @@ import umontreal.ssj.simevents.eventlist.SplayTree;
 @Fork(value = 1, jvmArgs = {"-Xms2g", "-Xmx2g", "--enable-native-access=ALL-UNNAMED"})
 public class Hold {
     private static final int BATCH = 1000;
-    private static final String[] CONTENDERS = {"nextev", "PriorityQueue", "TreeSet",
-                                                "SSJ on nextev", "SSJ on SplayTree"};
+    static final String[] CONTENDERS = {"nextev", "PriorityQueue", "TreeSet", "SSJ on nextev",
+                                        "SSJ on SplayTree"};
 
     private record Entry(long time, int priority, long sequence, CalendarCallback process)
             implements Comparable<Entry> {
@@ -135,7 +130,7 @@ public class Hold {
         return digest;
     }
 
-    private static void checkOrder() {
+    static void checkOrder() {
         Long first = null;
         for (String contender : CONTENDERS) {
             Hold model = new Hold();
@@ -146,33 +141,6 @@ public class Hold {
             if (first == null) first = digest;
             if (digest != first)
                 throw new AssertionError(contender + " ran events in another order");
-        }
-    }
-
-    /** The argument is the number of rounds in which the contenders take turns. */
-    public static void main(String[] arguments) throws RunnerException {
-        checkOrder();
-        int rounds = Integer.parseInt(arguments[0]);
-        if (rounds == 0) return;
-        System.out.println("\n| Pending | " + String.join(" | ", CONTENDERS) +
-                           " | Times faster | Times faster in SSJ |\n"
-                           + "|--:".repeat(8) + "|");
-        for (int pending : new int[] {10, 1000, 100_000, 1_000_000}) {
-            double[] ns = new double[CONTENDERS.length];
-            for (int turn = 0; turn < rounds * ns.length; turn++) {
-                OptionsBuilder options = new OptionsBuilder();
-                options.param("contender", CONTENDERS[turn % ns.length])
-                        .param("pending", "" + pending)
-                        .verbosity(VerboseMode.SILENT)
-                        .shouldFailOnError(true);
-                ns[turn % ns.length] +=
-                        new Runner(options.build()).runSingle().getPrimaryResult().getScore() /
-                        rounds;
-            }
-            System.out.printf(Locale.ROOT,
-                              "| %d | %.1f | %.1f | %.1f | %.1f | %.1f | %.2f | %.2f |%n", pending,
-                              ns[0], ns[1], ns[2], ns[3], ns[4], Math.min(ns[1], ns[2]) / ns[0],
-                              ns[4] / ns[3]);
         }
     }
 }

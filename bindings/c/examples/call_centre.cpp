@@ -1,0 +1,98 @@
+// The study of call_centre.c, with the same output.
+#define NEXTEV_STRICT
+#include <cmath>
+#include <cstdio>
+#include <nextev.hpp>
+
+constexpr int agent_count = 5, lines = 8, replications = 10, warm_up = 1000, end = 101000;
+constexpr double mean_gap = 1, mean_talk = 4, mean_patience = 10, urgent_share = 0.2, target = 0.5;
+
+struct Call {
+    bool urgent;
+    double talk_left, talk_ends = 0;
+    nextev::token timer{}; // its patience while it waits, and then the end of its talk
+};
+
+struct Centre {
+    const bool plain;
+    std::uint64_t seed = 1;
+    std::size_t offered = 0;
+    nextev::calendar<double> calendar{};
+    nextev::resource<Call *> agents{calendar, agent_count};
+    nextev::tally waits[2]{}; // of ordinary and of urgent calls
+
+    double uniform() {
+        seed = seed * 6364136223846793005u + 1442695040888963407u;
+        return (double(seed >> 12) + 0.5) * 0x1p-52;
+    }
+    double exponential(double mean) { return -mean * std::log(uniform()); }
+
+    void answer(Call *call, double waited, bool resumed) {
+        if (!resumed && calendar.now() >= warm_up) waits[call->urgent].add(waited);
+        calendar.cancel(call->timer);
+        call->talk_ends = calendar.now() + call->talk_left;
+        call->timer = calendar.post(call->talk_ends, [this, call] {
+            agents.release(call);
+            delete call;
+            while (const auto next = agents.serve_next())
+                answer(next->entity, next->waited, next->resumed);
+        });
+    }
+
+    void ring() {
+        calendar.post_in(exponential(mean_gap), [this] { ring(); });
+        offered++;
+        Call *call = new Call{!plain && uniform() < urgent_share, exponential(mean_talk)};
+        if (const auto victim = agents.preempt(call, call->urgent)) {
+            (*victim)->talk_left = (*victim)->talk_ends - calendar.now();
+            calendar.cancel((*victim)->timer);
+            return answer(call, 0, false);
+        }
+        const nextev::admission admission = agents.request(call, call->urgent);
+        if (admission == nextev::admission::refused)
+            delete call;
+        else if (admission == nextev::admission::granted)
+            answer(call, 0, false);
+        else if (!plain)
+            call->timer = calendar.post_in(exponential(mean_patience), [this, call] {
+                agents.withdraw(call);
+                delete call;
+            });
+    }
+
+    // Returns the mean wait.
+    double replicate() {
+        calendar.post(0, [this] { ring(); });
+        calendar.run_until(warm_up);
+        agents.reset_stats();
+        const std::size_t at_start = agents.busy() + agents.waiting();
+        offered = 0;
+        calendar.run_until(end);
+        const nextev::queue_stats line = agents.line_stats();
+        const nextev::resource_stats use = agents.server_stats();
+        std::printf("%scalls: %zu at the start, %zu offered; %zu served, %zu gave up, %zu refused, "
+                    "%zu at the end; %zu preemptions\n\n",
+                    agents.report("Agents").c_str(), at_start, offered, size_t(use.released),
+                    size_t(line.withdrawn), size_t(line.refused), agents.busy() + agents.waiting(),
+                    size_t(use.preempted));
+        for (Call *call : agents.entities()) delete call;
+        calendar.reset();
+        agents.reset();
+        return line.mean_wait;
+    }
+};
+
+int main(int argc, char **argv) {
+    Centre centre{argc == 2 && argv[1] == std::string("--plain")};
+    if (argc > 1 && !centre.plain) return std::fputs("usage: call_centre [--plain]\n", stderr), 1;
+    if (!centre.plain) centre.agents.set_line_limit(lines);
+    nextev::tally means;
+    for (int replication = 1; replication <= replications; replication++)
+        means.add(centre.replicate());
+    for (int urgent = 0; urgent <= !centre.plain; urgent++)
+        std::printf(
+            "%s calls: 90th percentile of the wait %.2f, share answered within %.1f minutes %.3f\n",
+            urgent ? "urgent" : "ordinary", centre.waits[urgent].quantile(0.9), target,
+            centre.waits[urgent].share_at_most(target));
+    std::printf("mean wait: %.4f +- %.4f at 95%%\n", means.stats().mean, means.half_width(0.95));
+}

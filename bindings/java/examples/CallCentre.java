@@ -1,0 +1,118 @@
+import java.util.Locale;
+import nextev.Calendar;
+import nextev.Clock;
+import nextev.EventToken;
+import nextev.study.Discipline;
+import nextev.study.QueueStats;
+import nextev.study.Resource;
+import nextev.study.ResourceStats;
+import nextev.study.Tally;
+
+/** The study of call_centre.c, with the same output. */
+public final class CallCentre {
+    private static final int AGENTS = 5, LINES = 8, REPLICATIONS = 10, WARM_UP = 1000, END = 101000;
+    private static final double MEAN_GAP = 1, MEAN_TALK = 4, MEAN_PATIENCE = 10, URGENT_SHARE = 0.2,
+                                TARGET = 0.5;
+
+    private static final class Call {
+        int priority;
+        double talkLeft;
+        double talkEnds;
+        /** Its patience while it waits, and then the end of its talk. */
+        EventToken timer;
+    }
+
+    private final Calendar calendar = new Calendar(Clock.F64);
+    private final Resource<Call> agents = new Resource<>(calendar, AGENTS, Discipline.FIFO);
+    /** Of ordinary and of urgent calls. */
+    private final Tally[] waits = {new Tally(), new Tally()};
+    private final boolean plain;
+    private long seed = 1;
+    private long offered;
+
+    private CallCentre(boolean plain) {
+        this.plain = plain;
+        if (!plain) agents.setLineLimit(LINES);
+    }
+
+    private double uniform() {
+        seed = seed * 6364136223846793005L + 1442695040888963407L;
+        return ((seed >>> 12) + 0.5) * 0x1p-52;
+    }
+
+    private double exponential(double mean) {
+        return -mean * Math.log(uniform());
+    }
+
+    private void answer(Call call, double waited, boolean resumed) {
+        if (!resumed && calendar.nowDouble() >= WARM_UP) waits[call.priority].add(waited);
+        if (call.timer != null) call.timer.cancel();
+        call.talkEnds = calendar.nowDouble() + call.talkLeft;
+        call.timer = calendar.postEvent(() -> hangUp(call), null, call.talkEnds);
+    }
+
+    private void hangUp(Call call) {
+        agents.release(call);
+        for (Resource.Served<Call> next; (next = agents.serveNext()) != null;)
+            answer(next.entity(), next.waited(), next.resumed());
+    }
+
+    private void ring() {
+        calendar.postEventIn(this::ring, null, exponential(MEAN_GAP));
+        offered++;
+        Call call = new Call();
+        call.priority = !plain && uniform() < URGENT_SHARE ? 1 : 0;
+        call.talkLeft = exponential(MEAN_TALK);
+        Call victim = agents.preempt(call, call.priority);
+        if (victim != null) {
+            victim.talkLeft = victim.talkEnds - calendar.nowDouble();
+            victim.timer.cancel();
+            answer(call, 0, false);
+            return;
+        }
+        Resource.Admission admission = agents.request(call, call.priority);
+        if (admission == Resource.Admission.GRANTED) answer(call, 0, false);
+        if (admission == Resource.Admission.QUEUED && !plain)
+            call.timer = calendar.postEventIn(
+                    () -> agents.withdraw(call), null, exponential(MEAN_PATIENCE));
+    }
+
+    /** Returns the mean wait. */
+    private double replicate() {
+        calendar.reset();
+        agents.reset();
+        calendar.postEvent(this::ring, null, 0);
+        calendar.runUntil(WARM_UP);
+        agents.resetStats();
+        int atStart = agents.busy() + agents.waiting();
+        offered = 0;
+        calendar.runUntil(END);
+        QueueStats line = agents.lineStats();
+        ResourceStats use = agents.serverStats();
+        System.out.printf(
+                Locale.ROOT,
+                "%scalls: %d at the start, %d offered; %d served, %d gave up, %d refused, %d at the end; %d preemptions%n%n",
+                agents.report("Agents"), atStart, offered, use.released(), line.withdrawn(),
+                line.refused(), agents.busy() + agents.waiting(), use.preempted());
+        return line.meanWait();
+    }
+
+    public static void main(String[] arguments) {
+        CallCentre centre = new CallCentre(String.join(" ", arguments).equals("--plain"));
+        if (arguments.length > 0 && !centre.plain)
+            throw new IllegalArgumentException("usage: CallCentre [--plain]");
+        Tally means = new Tally();
+        for (int replication = 1; replication <= REPLICATIONS; replication++)
+            means.add(centre.replicate());
+        for (int priority = 0; priority < (centre.plain ? 1 : 2); priority++) {
+            Tally waits = centre.waits[priority];
+            System.out.printf(
+                    Locale.ROOT,
+                    "%s calls: 90th percentile of the wait %.2f, share answered within %.1f minutes %.3f%n",
+                    priority > 0 ? "urgent" : "ordinary", waits.quantile(0.9), TARGET,
+                    waits.shareAtMost(TARGET));
+        }
+        System.out.printf(Locale.ROOT, "mean wait: %.4f +- %.4f at 95%%%n", means.stats().mean(),
+                          means.halfWidth(0.95));
+    }
+}
