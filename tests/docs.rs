@@ -26,7 +26,7 @@ fn follow(pages: &[&str]) {
             "mermaid" => {}
             "sh" => {
                 script += &format!("source '{saved}' > '{saved}.out'\n");
-                unused_files.retain(|name| !body.contains(name));
+                unused_files.retain(|name| !body.contains(name) && !text.contains(&format!("#include \"{name}\"")));
                 last = index;
             }
             "text" => script += &format!("diff '{saved}' '{}/{last}.out'\n", copy.path().display()),
@@ -43,6 +43,7 @@ fn follow(pages: &[&str]) {
 }
 
 #[test]
+#[ignore = "needs the packages' toolchains"]
 fn readme() {
     follow(&["README.md"]);
 }
@@ -50,7 +51,7 @@ fn readme() {
 #[test]
 #[ignore = "needs CMake and pkg-config"]
 fn c_and_cpp() {
-    follow(&["docs/c.md", "docs/cpp.md"]);
+    follow(&["docs/c.md", "docs/cpp.md", "docs/studies.md", "docs/porting.md"]);
 }
 
 #[test]

@@ -13,14 +13,28 @@ prepare_junit() {
         "$root"/bindings/java/src/test/java/nextev/*.java "$root/bindings/java/examples/Mm1.java"
 }
 
+# Debian's, by way of package lists of its own, so that this machine's stay as they are.
+unpack_arm_java() (
+    local file apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64 -o APT::Sandbox::User=root
+        -o "Dir::State::Lists=$work/arm" -o "Dir::Cache=$work/arm" -o Dir::State::status=/dev/null)
+    mkdir -p "$work/arm/partial"
+    cd "$work/arm" || exit
+    "${apt[@]}" update
+    "${apt[@]}" download openjdk-17-jre-headless zlib1g
+    for file in ./*.deb; do dpkg -x "$file" .; done
+    cp -L lib/aarch64-linux-gnu/libz.so.1 "$1/lib"
+    find "$1" -lname '/etc/*' | while read -r file; do ln -sf "$PWD$(readlink "$file")" "$file"; done
+)
+
 run_junit() (
     local java home separator=: options=(-Xmx1g "-Dtraces=data/desmoj" -Djava.io.tmpdir=tmp)
     cd "$work/java" || exit
     case $platform in
     linux-x86_64) java=(java) ;;
     linux-aarch64)
-        home=$(fetch --platform linux-aarch64 --no-deps openjdk=17.0.18 libzlib=1.3.1)
-        java=("${launch[@]}" "$home/lib/jvm/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
+        home=$work/arm/usr/lib/jvm/java-17-openjdk-arm64
+        unpack_arm_java "$home" >/dev/null
+        java=("${launch[@]}" "$home/bin/java" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC)
         ;;
     windows-x86_64)
         home=$(CONDA_OVERRIDE_WIN=10 fetch --platform win-64 --no-deps openjdk=17.0.18)
