@@ -33,7 +33,10 @@ impl Clock {
     #[inline(always)]
     pub fn span(self, from: i64, to: i64) -> f64 {
         match self {
-            Self::Ticks => to.abs_diff(from) as f64,
+            // Converting a signed number is much the faster.
+            Self::Ticks => {
+                to.checked_sub(from).map_or_else(|| to.abs_diff(from) as f64, |it| it as f64)
+            }
             Self::F64 => match f64::from_key(to) - f64::from_key(from) {
                 span if span < f64::MAX => span,
                 _ => f64::MAX,

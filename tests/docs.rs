@@ -10,9 +10,14 @@ use std::fs::{read_to_string, write};
 use support::*;
 
 fn follow(pages: &[&str]) {
+    follow_between("", pages, "");
+}
+
+/// With commands to run before and after them.
+fn follow_between(before: &str, pages: &[&str], after: &str) {
     let copy = clean_copy();
     let text: String = pages.iter().map(|page| read_to_string(page).unwrap()).collect();
-    let mut script = String::from("export BENCH_QUICK=1; cd nextev\n");
+    let mut script = format!("export BENCH_QUICK=1; cd nextev; {before}\n");
     let (mut last, mut unused_files) = (0, Vec::new());
     let blocks = Regex::new(r"(?ms)^```(\w*)\n(.*?)^```$").unwrap();
     for (index, block) in blocks.captures_iter(&text).enumerate() {
@@ -26,7 +31,9 @@ fn follow(pages: &[&str]) {
             "mermaid" => {}
             "sh" => {
                 script += &format!("source '{saved}' > '{saved}.out'\n");
-                unused_files.retain(|name| !body.contains(name) && !text.contains(&format!("#include \"{name}\"")));
+                unused_files.retain(|name| {
+                    !body.contains(name) && !text.contains(&format!("#include \"{name}\""))
+                });
                 last = index;
             }
             "text" => script += &format!("diff '{saved}' '{}/{last}.out'\n", copy.path().display()),
@@ -37,15 +44,18 @@ fn follow(pages: &[&str]) {
             }
         }
     }
+    script += after;
+    unused_files.retain(|name| !after.contains(name));
     assert_eq!(unused_files, [""; 0], "no command uses these");
     assert!(script.contains("source"));
     shell(copy.path(), &script);
 }
 
 #[test]
-#[ignore = "needs the packages' toolchains"]
 fn readme() {
-    follow(&["README.md"]);
+    let model = "c++ -std=c++17 -Iinclude desk.cpp target/release/libnextev.a -lpthread -ldl
+                 [[ $(./a.out) == 'mean wait 1.5' ]]";
+    follow_between("unset CARGO_TARGET_DIR", &["README.md"], model);
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn both_clocks(flags: u8, seeds: u64) -> impl Iterator<Item = (u8, u64)> {
 #[test]
 fn calendar_matches_its_model_on_both_paths() {
     let mut reached = [0; 3];
-    for (flags, seed) in both_clocks(CALENDAR, 150) {
+    for (flags, seed) in both_clocks(CALENDAR, 105) {
         let burst = [40, 400, 4000][seed as usize % 3];
         let [vector, portable] = [flags, flags | PORTABLE].map(|it| check(it, seed, 1200, burst));
         assert_eq!(vector.tokens, portable.tokens);

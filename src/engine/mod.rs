@@ -121,11 +121,13 @@ impl Engine {
             Entry::start_of(if self.lanes.is_empty() { time } else { self.gate.time.min(time) });
     }
 
-    /// Makes sure that no entry from this time on is ready.
-    #[inline]
-    fn close_gate_at(&mut self, time: i64) {
-        if time <= self.gate.time {
-            self.gate = Entry::start_of(time);
+    /// Makes sure that nothing is ready that runs after this entry of a lane.
+    #[inline(always)]
+    fn close_gate_before(&mut self, entry: Entry) {
+        // Without priorities, turns alone order the entries of one time.
+        let gate = if self.mixed == 0 { entry } else { Entry::start_of(entry.time) };
+        if gate.is_below(self.gate) {
+            self.gate = gate;
         }
     }
 
@@ -160,7 +162,7 @@ impl Engine {
             }
             self.reserve_chunks(1)?;
             if was_empty {
-                self.close_gate_at(rank.time);
+                self.close_gate_before(rank.entry());
             }
             self.lanes.push(&mut self.pool, lane, rank);
             return Ok(());
@@ -180,7 +182,7 @@ impl Engine {
     /// Must precede a push that runs before an equal that is here.
     pub fn expect_old_turns(&mut self) {
         self.mixed = 1;
-        self.close_gate_at(self.gate.time);
+        self.gate = Entry::start_of(self.gate.time);
     }
 
     /// Opens a lane for this delay if the latest posts seem to have used it. Asked now and then.
@@ -246,7 +248,8 @@ impl Engine {
                 true => (0, Rank::LAST, Rank::LAST),
                 false => self.lanes.first(&mut self.pool, &mut self.dead, events),
             };
-            self.gate = Entry::start_of(self.ready_limit.min(first.time));
+            self.gate = Entry::start_of(self.ready_limit);
+            self.close_gate_before(first.entry());
             let own = self.first_in_bottom(events);
             let floor = self.rungs.floor();
             if own == Rank::LAST && floor < first.time {
@@ -321,7 +324,7 @@ impl Engine {
 
     #[inline(always)]
     fn retain(&mut self, keep: impl Fn(&mut Entry) -> bool) {
-        self.close_gate_at(self.gate.time);
+        self.gate = Entry::start_of(self.gate.time);
         self.bottom.retain(&keep);
         self.lanes.retain(&mut self.pool, &keep);
         for bucket in self.rungs.buckets_mut().iter_mut().filter(|it| !it.is_empty()) {

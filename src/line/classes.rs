@@ -34,9 +34,7 @@ impl Classes {
     /// How many classes are higher, leaving the last out of account.
     #[inline(always)]
     fn higher_than(&self, priority: Priority) -> usize {
-        let halve =
-            |class, step| class + step * usize::from(self.priorities[class + step - 1] > priority);
-        [4, 2, 1].into_iter().fold(0, halve)
+        self.priorities[..MOST - 1].iter().map(|&other| usize::from(other > priority)).sum()
     }
 
     #[inline]

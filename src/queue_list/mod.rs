@@ -287,18 +287,26 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     #[inline(always)]
     fn add(&mut self, entity: E, priority: f64, position: Result<Position>) -> Inserted<E> {
         let (now, hash) = (self.catch_up(), hash(&entity));
-        let mut admit = || {
-            let admitted = (Priority::new(priority)?, position?);
-            if self.line.find(hash, |other| *other == entity).is_some() {
-                return Err(Error::Duplicate);
-            }
-            self.make_room(admitted.1).map(|()| admitted)
-        };
-        match admit() {
+        match self.admit(&entity, hash, priority, position) {
             Ok((priority, position)) => _ = self.enter(entity, hash, priority, position, now),
             Err(error) => return Err(Refused { error, item: entity }),
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        entity: &E,
+        hash: u32,
+        priority: f64,
+        position: Result<Position>,
+    ) -> Result<(Priority, Position)> {
+        let (priority, position) = (Priority::new(priority)?, position?);
+        if self.line.find(hash, |other| other == entity).is_some() {
+            return Err(Error::Duplicate);
+        }
+        self.make_room(position).map(|()| (priority, position))
     }
 
     #[inline(always)]

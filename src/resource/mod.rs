@@ -118,15 +118,7 @@ impl<E: Hash + Eq> Resource<E> {
     pub fn request(&mut self, entity: E, priority: f64) -> std::result::Result<bool, Refused<E>> {
         let (now, hash) = (self.catch_up(), hash(&entity));
         let granted = self.busy() < self.servers && self.list.is_empty();
-        let mut admit = || {
-            let priority = Priority::new(priority)?;
-            self.check_is_new(&entity, hash)?;
-            if !granted {
-                self.list.make_room(Position::Arrival)?;
-            }
-            self.make_room().map(|()| priority)
-        };
-        match admit() {
+        match self.admit(&entity, hash, priority, granted) {
             Err(error) => return Err(Refused { error, item: entity }),
             Ok(priority) if granted => {
                 self.list.recorder.zero_wait();
@@ -244,6 +236,16 @@ impl<E: Hash + Eq> Resource<E> {
     pub fn iter(&self) -> impl Iterator<Item = &E> {
         let holders = self.holders.line.entities().map(|holder| &holder.entity);
         holders.chain(self.list.iter().map(|request| &request.entity))
+    }
+
+    #[inline(always)]
+    fn admit(&mut self, entity: &E, hash: u32, priority: f64, granted: bool) -> Result<Priority> {
+        let priority = Priority::new(priority)?;
+        self.check_is_new(entity, hash)?;
+        if !granted {
+            self.list.make_room(Position::Arrival)?;
+        }
+        self.make_room().map(|()| priority)
     }
 
     #[inline(always)]

@@ -60,6 +60,7 @@ impl Wait {
             (Clock::Ticks, ticks) if ticks >> f64::MANTISSA_DIGITS != 0 => {
                 Self { leading: (ticks & !REST) as f64, rest: (ticks & REST) as f64 }
             }
+            (Clock::Ticks, ticks) => Self { leading: ticks as i64 as f64, rest: 0.0 },
             _ => Self { leading: clock.span(since, now), rest: 0.0 },
         }
     }
@@ -73,6 +74,8 @@ pub(crate) struct Recorder {
     waits: Moments,
     observations: u64,
     zero_waits: u64,
+    /// Those who never queued, whom `read` adds to the three above all at once.
+    unqueued: u64,
     pub refused: u64,
     pub withdrawn: u64,
 }
@@ -86,6 +89,7 @@ impl Recorder {
             waits: Moments::EMPTY,
             observations: 0,
             zero_waits: 0,
+            unqueued: 0,
             refused: 0,
             withdrawn: 0,
         }
@@ -109,20 +113,21 @@ impl Recorder {
 
     #[inline(always)]
     pub fn zero_wait(&mut self) {
-        self.observations += 1;
-        self.zero_waits += 1;
-        self.waits.add(0.0, 1.0);
+        self.unqueued += 1;
     }
 
-    pub fn read(self, clock: Clock, now: i64) -> QueueStats {
+    pub fn read(mut self, clock: Clock, now: i64) -> QueueStats {
+        if self.unqueued > 0 {
+            self.waits.add(0.0, self.unqueued as f64);
+        }
         let TimeWeighted { present, min, max, .. } = self.length;
         let lengths = self.length.until(clock, now);
         QueueStats {
             length: present.value as u64,
             min_length: min.value as u64,
             max_length: max.value as u64,
-            observations: self.observations,
-            zero_waits: self.zero_waits,
+            observations: self.observations + self.unqueued,
+            zero_waits: self.zero_waits + self.unqueued,
             refused: self.refused,
             withdrawn: self.withdrawn,
             reset_at: clock.real(self.reset_at),

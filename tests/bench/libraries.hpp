@@ -6,16 +6,15 @@
 #include <nextev.h>
 #include <stdexcept>
 
-#define EACH_FUNCTION(X)                                                                           \
-    X(calendar_new)                                                                                \
-    X(calendar_free)                                                                               \
-    X(calendar_now)                                                                                \
-    X(calendar_now_f64) X(calendar_post_in) X(calendar_post_in_f64) X(calendar_post_ahead)         \
-        X(calendar_post_ahead_f64) X(calendar_reschedule) X(calendar_reschedule_f64)               \
-            X(calendar_cancel) X(calendar_peek) X(calendar_pop) X(calendar_run_at_most)            \
-                X(event_queue_new) X(event_queue_free) X(event_queue_insert) X(event_queue_pop)    \
-                    X(queue_list_new) X(queue_list_free) X(queue_list_insert)                      \
-                        X(queue_list_set_time) X(queue_list_pop_first)
+// clang-format off
+#define EACH_FUNCTION(X) \
+    X(calendar_new) X(calendar_free) X(calendar_now) X(calendar_now_f64) X(calendar_post_in) \
+    X(calendar_post_in_f64) X(calendar_post_ahead) X(calendar_post_ahead_f64) \
+    X(calendar_reschedule) X(calendar_reschedule_f64) X(calendar_cancel) X(calendar_peek) \
+    X(calendar_pop) X(calendar_run_at_most) X(event_queue_new) X(event_queue_free) \
+    X(event_queue_insert) X(event_queue_pop) X(queue_list_new) X(queue_list_free) \
+    X(queue_list_insert) X(queue_list_set_time) X(queue_list_pop_first)
+// clang-format on
 
 struct Linked {
 #define X(name) static constexpr auto &name = nextev_##name;

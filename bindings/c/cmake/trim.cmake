@@ -40,7 +40,8 @@ else()
     run("${LD}" -r --gc-sections ${options} "${ARCHIVE}" -o whole.o)
     if(TRIPLE MATCHES musl)
         # Alpine has no libgcc by default. A C++ program brings an unwinder, and C needs none.
-        list(APPEND strip "--weaken-symbol=_Unwind_*")
+        # A weak name brings in nothing, and of LLVM's a program has only the second of these.
+        list(APPEND strip "--weaken-symbol=_Unwind_*" --redefine-sym=_Unwind_GetIPInfo=_Unwind_GetIP)
     endif()
     # A local symbol in a group would be dropped in favour of another library's.
     run("${OBJCOPY}" -w "--keep-global-symbol=nextev_*" -R .group ${strip} whole.o trimmed.o)

@@ -41,6 +41,8 @@ const NO_SLOT: u32 = MAX_ITEMS as u32;
 /// Up to so many slots mostly stay in the first cache, or in the nearer ones.
 const IN_L1: usize = 1 << 9;
 const IN_CACHE: usize = 1 << 15;
+/// From here on the table grows to the next power of two.
+const DOUBLING: usize = 1 << 16;
 
 #[repr(C)]
 pub(super) struct Slot<T> {
@@ -137,12 +139,14 @@ impl<T> Slots<T> {
             return Err(Error::Full);
         }
         // Buckets take a share of a small calendar's memory, and next to none of a large one's.
-        let parts = match self.slots.len() {
-            ..IN_L1 => 8,
-            ..IN_CACHE => 3,
-            _ => 2,
+        let len = self.slots.len();
+        let (parts, round) = match len {
+            ..IN_L1 => (8, 0),
+            IN_L1..DOUBLING => (3, 0),
+            _ => (usize::MAX, (len + 1).next_power_of_two() - len),
         };
-        reserve_by(&mut self.slots, missing, parts)
+        let must_grow = missing > self.slots.capacity() - len;
+        reserve_by(&mut self.slots, missing.max(if must_grow { round } else { 0 }), parts)
     }
 
     #[inline(always)]
