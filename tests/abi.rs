@@ -70,9 +70,9 @@ fn cpp_keeps_its_promises() {
     let promised = read_to_string("tests/abi/promised.cpp").unwrap();
     let members =
         Regex::new(r"(?m)^    //.*\n(?:    template.*\n)?    [^/ ][^(=\n]*[ *](\w+)\(").unwrap();
+    let hidden = Regex::new(r"(?ms)^(private|protected):.*?^(public:|\};)").unwrap();
     for header in files("include/nextev", "hpp") {
         let text = read_to_string(&header).unwrap();
-        let hidden = Regex::new(r"(?ms)^(private|protected):.*?^(public:|\};)").unwrap();
         for member in members.captures_iter(&hidden.replace_all(&text, "")) {
             assert!(promised.contains(&member[1]), "add {} to promised.cpp", &member[1]);
         }

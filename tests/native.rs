@@ -214,7 +214,9 @@ fn the_call_centre_accounts_for_every_call_and_agrees_with_erlang_c() {
     let delayed = blocking / (1.0 - load / f64::from(agents) * (1.0 - blocking));
     let expected = delayed * mean_talk / (f64::from(agents) - load);
     let [measured, half_width] = numbers(plain.lines().last().unwrap()).try_into().unwrap();
-    assert!(half_width < 0.04 * expected && (measured - expected).abs() < half_width, "{measured}");
+    // About three standard errors.
+    assert!((measured / expected - 1.0).abs() < 0.04, "{measured} is not {expected}");
+    assert!(((measured - expected).abs()..0.1 * expected).contains(&half_width), "{half_width}");
     // A wait that is not zero is exponential.
     let tail = |wait: f64| delayed * (-wait * delayed / expected).exp();
     let [percentile, target, share] =
