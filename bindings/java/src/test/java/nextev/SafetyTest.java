@@ -30,6 +30,9 @@ class SafetyTest {
                 Modifier.isStatic(method.getModifiers()) || method.getName().equals("close"))
                 continue;
             try {
+                // Or a series would keep it running for ever.
+                if (method.getName().equals("run") && !target.toString().endsWith("[closed]"))
+                    ((Calendar)target).interrupt();
                 method.invoke(target,
                               Arrays.stream(method.getParameterTypes()).map(values::get).toArray());
                 returned.add(method.getName());
