@@ -25,14 +25,16 @@ JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM *vm, __attribute__((unused)) void *rese
     return JNI_VERSION_1_8;
 }
 
+/* No name starts with the package's, or a tool that relocates that would rewrite Java's copy. */
 #define VALUE(name)                                                                                \
     { #name, NEXTEV_##name }
 #define FIELD(kind, field)                                                                         \
-    { #kind "." #field, offsetof(kind, field) }
-#define LINE(field) FIELD(nextev_queue_stats, field)
-#define SERVERS(field) FIELD(nextev_resource_stats, field)
-#define SUMMARY(field) FIELD(nextev_summary, field)
-#define BOX(field) FIELD(mailbox, field)
+    { #kind "." #field, offsetof(nextev_##kind, field) }
+#define LINE(field) FIELD(queue_stats, field)
+#define SERVERS(field) FIELD(resource_stats, field)
+#define SUMMARY(field) FIELD(summary, field)
+#define BOX(field)                                                                                 \
+    { "mailbox." #field, offsetof(mailbox, field) }
 
 /* clang-format off */
 static const struct {

@@ -26,9 +26,9 @@ public record QueueStats(long length, long minLength, long maxLength, long obser
                          double stddevLength, double meanWait, double stddevWait, double maxWait,
                          double maxWaitAt) {
     private static final Struct STRUCT = new Struct(
-            "nextev_queue_stats", "length", "min_length", "max_length", "observations",
-            "zero_waits", "refused", "withdrawn", "reset_at", "min_length_at", "max_length_at",
-            "mean_length", "stddev_length", "mean_wait", "stddev_wait", "max_wait", "max_wait_at");
+            "queue_stats", "length", "min_length", "max_length", "observations", "zero_waits",
+            "refused", "withdrawn", "reset_at", "min_length_at", "max_length_at", "mean_length",
+            "stddev_length", "mean_wait", "stddev_wait", "max_wait", "max_wait_at");
 
     static QueueStats of(byte[] bytes) {
         Struct.Reader in = STRUCT.read(bytes);

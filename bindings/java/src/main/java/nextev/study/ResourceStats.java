@@ -12,9 +12,8 @@ package nextev.study;
  */
 public record ResourceStats(long servers, long busy, long released, long preempted, double meanBusy,
                             double utilisation) {
-    private static final Struct STRUCT =
-            new Struct("nextev_resource_stats", "servers", "busy", "released", "preempted",
-                       "mean_busy", "utilisation");
+    private static final Struct STRUCT = new Struct("resource_stats", "servers", "busy", "released",
+                                                    "preempted", "mean_busy", "utilisation");
 
     static ResourceStats of(byte[] bytes) {
         Struct.Reader in = STRUCT.read(bytes);

@@ -11,7 +11,7 @@ package nextev.study;
  */
 public record Summary(long count, double mean, double stddev, double min, double max) {
     private static final Struct STRUCT =
-            new Struct("nextev_summary", "count", "mean", "stddev", "min", "max");
+            new Struct("summary", "count", "mean", "stddev", "min", "max");
 
     static Summary of(byte[] bytes) {
         Struct.Reader in = STRUCT.read(bytes);
