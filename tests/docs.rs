@@ -84,7 +84,8 @@ fn the_other_pages_have_no_samples_and_every_link_leads_somewhere() {
         let name = page.file_name().unwrap().to_str().unwrap();
         let followed = include_str!("docs.rs").contains(&format!("{name}\""));
         assert!(followed || text.matches("```").count() == 2 * text.matches("```mermaid").count());
-        for link in links.captures_iter(&text) {
+        let prose: String = text.split("```").step_by(2).collect();
+        for link in links.captures_iter(&prose) {
             let target = page.with_file_name(if link[1].is_empty() { name } else { &link[1] });
             assert!(target.exists(), "{name}: {}", &link[0]);
             if let Some(anchor) = link.get(2) {

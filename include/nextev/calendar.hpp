@@ -69,36 +69,42 @@ public:
         return post_every(first, period, priority, std::forward<F>(process), detail::nothing{});
     }
 
-    // The same four, with priority 0.
+    // As post, with priority 0.
     template <class F> token post(when time, F &&process) {
         return post(time, 0, std::forward<F>(process));
     }
+    // As post_in, with priority 0.
     template <class F> token post_in(when delay, F &&process) {
         return post_in(delay, 0, std::forward<F>(process));
     }
+    // As post_ahead, with priority 0.
     template <class F> token post_ahead(when time, F &&process) {
         return post_ahead(time, 0, std::forward<F>(process));
     }
+    // As post_every, with priority 0.
     template <class F> token post_every(when first, when period, F &&process) {
         return post_every(first, period, 0, std::forward<F>(process));
     }
 
-    // The same four, with a second callable that is called if the event is cancelled.
+    // As post, and calls `cancel` if the event is cancelled.
     template <class F, class G>
     token post(when time, detail::priority priority, F &&process, G &&cancel) {
         return add_lasting(NEXTEV_DETAIL_TWIN(calendar_post), priority, std::forward<F>(process),
                            std::forward<G>(cancel), time);
     }
+    // As post_in, and calls `cancel` if the event is cancelled.
     template <class F, class G>
     token post_in(when delay, detail::priority priority, F &&process, G &&cancel) {
         return add_lasting(NEXTEV_DETAIL_TWIN(calendar_post_in), priority, std::forward<F>(process),
                            std::forward<G>(cancel), delay);
     }
+    // As post_ahead, and calls `cancel` if the event is cancelled.
     template <class F, class G>
     token post_ahead(when time, detail::priority priority, F &&process, G &&cancel) {
         return add_lasting(NEXTEV_DETAIL_TWIN(calendar_post_ahead), priority,
                            std::forward<F>(process), std::forward<G>(cancel), time);
     }
+    // As post_every, and calls `cancel` if the event is cancelled.
     template <class F, class G>
     token post_every(when first, when period, detail::priority priority, F &&process, G &&cancel) {
         return add_lasting(NEXTEV_DETAIL_TWIN(calendar_post_every), priority,

@@ -78,16 +78,19 @@ public:
                    std::forward<U>(value), first, period);
     }
 
-    // The same four, with priority 0.
+    // As post, with priority 0.
     template <class U = T> token post(when time, U &&value) {
         return post(time, 0, std::forward<U>(value));
     }
+    // As post_in, with priority 0.
     template <class U = T> token post_in(when delay, U &&value) {
         return post_in(delay, 0, std::forward<U>(value));
     }
+    // As post_ahead, with priority 0.
     template <class U = T> token post_ahead(when time, U &&value) {
         return post_ahead(time, 0, std::forward<U>(value));
     }
+    // As post_every, with priority 0.
     template <class U = T> token post_every(when first, when period, U &&value) {
         return post_every(first, period, 0, std::forward<U>(value));
     }

@@ -110,9 +110,13 @@ int main(int argc, char **argv) {
                report, at_start, offered, (size_t)use.released, (size_t)line.withdrawn,
                (size_t)line.refused, (size_t)(use.busy + line.length), (size_t)use.preempted);
 
-        for (void *it; nextev_resource_entities(agents, &it, 1) > 0; free(it))
-            if (nextev_resource_withdraw(agents, it)) nextev_resource_release(agents, it, NULL);
+        size_t left = nextev_resource_entities(agents, NULL, 0);
+        void **calls = calloc(left + 1, sizeof *calls);
+        check(calls ? NEXTEV_OK : NEXTEV_OUT_OF_MEMORY);
+        for (nextev_resource_entities(agents, calls, left); left > 0;) free(calls[--left]);
+        free(calls);
         check(nextev_calendar_reset(calendar));
+        check(nextev_resource_reset(agents));
     }
     for (int urgent = 0; urgent <= !plain; urgent++)
         printf(
