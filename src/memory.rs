@@ -1,4 +1,4 @@
-//! Fallible allocation, and hints to the memory system.
+//! Fallible allocation, and hints to the compiler and the memory system.
 
 use crate::error::{Error, Result};
 use std::alloc::{Layout, alloc};
@@ -66,6 +66,17 @@ fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
         let offset = start.addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
         libc::madvise(start.wrapping_sub(offset).cast(), offset + bytes, libc::MADV_HUGEPAGE);
     }
+}
+
+/// Passes on a condition that is seldom true, so that it gets a branch of its own, out of the way.
+#[inline(always)]
+pub(crate) fn seldom(condition: bool) -> bool {
+    #[cold]
+    fn cold() {}
+    if condition {
+        cold();
+    }
+    condition
 }
 
 /// A value whose user is likely to read the memory that it points to.

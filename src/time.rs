@@ -149,6 +149,15 @@ impl Key for f64 {
     }
 }
 
+/// The key of a time that is valid and not before the key `now`.
+#[inline(always)]
+pub(crate) fn upcoming(now: i64, time: impl Time) -> Result<i64> {
+    match time.to_key()? {
+        key if key < now => Err(Error::TimeInPast),
+        key => Ok(key),
+    }
+}
+
 #[inline(always)]
 fn bad_delay(delay: impl Key) -> Error {
     match delay.to_key() {

@@ -21,7 +21,7 @@ use crate::engine::{Engine, Events, Id, Rank};
 use crate::error::{Error, Refused, Result};
 use crate::memory::{Pointing, reserve};
 use crate::shared_clock::SharedClock;
-use crate::time::{Clock, Time};
+use crate::time::{Clock, Time, upcoming};
 use present::Present;
 use run::Control;
 use slots::Slots;
@@ -195,10 +195,7 @@ impl<T, C: Time> Calendar<T, C> {
     /// The key of a time that is valid and not in the past.
     #[inline(always)]
     pub(crate) fn upcoming(&self, time: impl Time) -> Result<i64> {
-        match time.to_key()? {
-            key if key < self.present.now() => Err(Error::TimeInPast),
-            key => Ok(key),
-        }
+        upcoming(self.present.now(), time)
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! Posting, moving and cancelling events.
 
 use super::{Action, Calendar, Event, Posted, Token};
-use crate::engine::{Delay, Entry, Id, Rank};
+use crate::engine::{Delay, Entry, Events, Id, Rank};
 use crate::error::{Refused, Result};
-use crate::time::Time;
+use crate::memory::seldom;
+use crate::time::{Time, upcoming};
 
 /// When an event is to run, and its place among its equals.
 #[derive(Clone, Copy)]
@@ -15,17 +16,31 @@ pub(crate) enum When<K> {
 
 /// A valid time, and what stands for the delay until then; no delay for a post ahead.
 #[derive(Clone, Copy)]
-pub(crate) struct Due {
+struct Due {
     time: i64,
-    pub delay: Option<Delay>,
+    delay: Option<Delay>,
 }
 
-/// An event that has its slot, and is to get its entry.
+/// An event that has its slot.
 #[derive(Clone, Copy)]
 pub(crate) struct Post {
     pub entry: Entry,
-    pub priority: i64,
+    pub delay: Delay,
     pub token: Token,
+    /// Whether it has its entry already. `None` if not, and that may belong in the bottom.
+    pub appended: Option<bool>,
+}
+
+impl<K: Time> When<K> {
+    #[inline(always)]
+    fn due(self, now: i64) -> Result<Due> {
+        let (time, delay) = match self {
+            Self::At(time) => (upcoming(now, time)?, Some(time.since(K::from_key(now)))),
+            Self::In(delay) => (K::key_after(now, delay)?, Some(delay)),
+            Self::AheadAt(time) => (upcoming(now, time)?, None),
+        };
+        Ok(Due { time, delay: delay.map(|delay| Delay(delay.delay_bits())) })
+    }
 }
 
 impl<T, C: Time> Calendar<T, C> {
@@ -132,13 +147,14 @@ impl<T, C: Time> Calendar<T, C> {
 
     #[inline(always)]
     fn post_and_report(&mut self, when: When<C>, priority: i64, payload: T) -> Posted<T> {
-        let token = match self.due(when) {
-            Ok(due) if self.is_ready_for(due) => {
-                let (post, appended) = self.start_insert(due, priority, payload);
-                let is_done = appended.unwrap_or_else(|| self.try_finish_insert(post));
-                if is_done { post.token } else { self.finish_insert(post, due.delay)? }
+        let token = match self.start_insert(when, priority, payload) {
+            Ok(Post { entry, delay, token, appended }) => {
+                if !appended.unwrap_or_else(|| self.try_finish_insert(entry)) {
+                    self.finish_insert(entry, Some(delay))?;
+                }
+                token
             }
-            due => self.insert(due, priority, payload)?,
+            Err(payload) => self.insert(when, priority, payload)?,
         };
         self.report_pending(Action::Post, token);
         Ok(token)
@@ -147,68 +163,58 @@ impl<T, C: Time> Calendar<T, C> {
 
 /// The work itself, untraced and for either clock's times, which the C API shares.
 impl<T, C: Time> Calendar<T, C> {
-    #[inline(always)]
-    pub(crate) fn due<K: Time>(&self, when: When<K>) -> Result<Due> {
-        let time = match when {
-            When::At(time) | When::AheadAt(time) => self.upcoming(time)?,
-            When::In(delay) => K::key_after(self.present.now(), delay)?,
-        };
-        let delay = match when {
-            When::At(time) => Some(time.since(K::from_key(self.present.now()))),
-            When::In(delay) => Some(delay),
-            When::AheadAt(_) => None,
-        };
-        Ok(Due { time, delay: delay.map(|delay| Delay(delay.delay_bits())) })
-    }
-
-    /// Whether `start_insert` will do instead of `insert`.
-    #[inline(always)]
-    pub(crate) fn is_ready_for(&self, due: Due) -> bool {
-        due.delay.is_some() && !self.turns.is_at_checkpoint() && self.slots.has_vacancy()
-    }
-
     /// The quick way to post, which makes no call: it gives the event a slot, and then an entry if
-    /// that is a matter of appending it. If not, the post must be finished.
+    /// that is a matter of appending it. It gives the payload back if it takes `insert` instead.
     #[inline(always)]
     pub(crate) fn start_insert(
         &mut self,
-        due: Due,
+        when: When<impl Time>,
         priority: i64,
         payload: T,
-    ) -> (Post, Option<bool>) {
-        // The slot comes first, though it may have to be undone, as that frees the most registers.
-        let (id, token) = self.slots.insert(due.time, priority, self.turns.take(), payload);
-        let post = Post { entry: Entry { time: due.time, id }, priority, token };
-        (post, self.engine.try_append(post.entry, priority, due.delay.unwrap_or_default()))
+    ) -> std::result::Result<Post, T> {
+        // The payload goes first, though it may have to come back, as that frees the most registers.
+        let vacancy = self.slots.vacancy(payload)?;
+        let Ok(Due { time, delay: Some(delay) }) = when.due(self.present.now()) else {
+            return Err(vacancy.into_payload());
+        };
+        if seldom(self.turns.is_at_checkpoint()) {
+            return Err(vacancy.into_payload());
+        }
+        let (id, token) = vacancy.fill(time, priority, self.turns.take());
+        let entry = Entry { time, id };
+        Ok(Post { entry, delay, token, appended: self.engine.try_append(entry, priority, delay) })
     }
 
-    /// Finishes a post that `start_insert` gave `None` for, if that is quick.
+    /// Finishes a post whose `appended` is `None`, if that is quick.
     #[inline(always)]
-    pub(crate) fn try_finish_insert(&mut self, post: Post) -> bool {
-        self.engine.try_insert(post.entry, post.priority, &self.slots)
+    pub(crate) fn try_finish_insert(&mut self, entry: Entry) -> bool {
+        let priority = || self.slots.priority(entry.id).unwrap_or_default();
+        self.engine.try_insert(entry, priority, &self.slots)
     }
 
+    /// Gives a new event its entry, or else takes the event back.
     #[inline(always)]
-    pub(crate) fn finish_insert(&mut self, post: Post, delay: Option<Delay>) -> Posted<T> {
-        match self.engine.push(Rank::new(post.entry, post.priority), delay, &self.slots) {
-            Ok(()) => Ok(post.token),
-            Err(error) => {
-                Err(Refused { error, item: self.slots.remove(post.entry.id.slot()).payload })
-            }
+    pub(crate) fn finish_insert(
+        &mut self,
+        entry: Entry,
+        delay: Option<Delay>,
+    ) -> std::result::Result<(), Refused<T>> {
+        let priority = self.slots.get(entry.id.slot()).priority;
+        match self.engine.push(Rank::new(entry, priority), delay, &self.slots) {
+            Ok(()) => Ok(()),
+            Err(error) => Err(Refused { error, item: self.slots.remove(entry.id.slot()).payload }),
         }
     }
 
     /// The long way to post, which always will do.
     #[inline]
-    pub(crate) fn insert(&mut self, due: Result<Due>, priority: i64, payload: T) -> Posted<T> {
+    pub(crate) fn insert(&mut self, when: When<impl Time>, priority: i64, payload: T) -> Posted<T> {
+        let due = when.due(self.present.now());
         let admit = |due| self.slots.make_room().and_then(|()| Ok((due, self.take_turn(due)?)));
         match due.and_then(admit) {
             Ok((due, turn)) => {
                 let (id, token) = self.slots.insert(due.time, priority, turn, payload);
-                self.finish_insert(
-                    Post { entry: Entry { time: due.time, id }, priority, token },
-                    due.delay,
-                )
+                self.finish_insert(Entry { time: due.time, id }, due.delay).map(|()| token)
             }
             Err(error) => Err(Refused { error, item: payload }),
         }
@@ -226,7 +232,7 @@ impl<T, C: Time> Calendar<T, C> {
 
     #[inline(always)]
     pub(crate) fn move_to(&mut self, token: Token, time: impl Time) -> Result {
-        let due = self.due(When::At(time))?;
+        let due = When::At(time).due(self.present.now())?;
         let slot = self.slot_of(token)?;
         let priority = self.slots.get(slot).priority;
         let Some(position) = self.position(slot) else {
@@ -240,7 +246,7 @@ impl<T, C: Time> Calendar<T, C> {
     fn move_ordinary(&mut self, slot: u32, due: Due, priority: i64) -> Result {
         let entry = Entry { time: due.time, id: Id::new(slot, self.take_turn(due)?) };
         let appended = self.engine.try_append(entry, priority, due.delay.unwrap_or_default());
-        if !appended.unwrap_or_else(|| self.engine.try_insert(entry, priority, &self.slots)) {
+        if !appended.unwrap_or_else(|| self.engine.try_insert(entry, || priority, &self.slots)) {
             self.engine.push(Rank::new(entry, priority), due.delay, &self.slots)?;
         }
         let slot = self.slots.set_turn(slot, entry.id.turn());

@@ -1,5 +1,6 @@
 //! A calendar's clock, and what it remembers of the events that moved it.
 
+use crate::memory::seldom;
 use crate::shared_clock::SharedClock;
 
 /// How many events shared their time. The present time counts.
@@ -22,11 +23,13 @@ pub(super) struct Present {
     pub concurrent: u64,
     /// These leave out the present time, so that a tie changes only `concurrent`.
     before: SameTimeStats,
+    /// `before` also leaves out these: instants with one event, which then cost only a count.
+    singles: u64,
 }
 
 impl Present {
     pub fn new(shared: SharedClock) -> Self {
-        Self { now: 0, shared, concurrent: 0, before: SameTimeStats::default() }
+        Self { now: 0, shared, concurrent: 0, before: SameTimeStats::default(), singles: 0 }
     }
 
     #[inline(always)]
@@ -36,6 +39,7 @@ impl Present {
 
     pub fn restart(&mut self, start: i64) {
         (self.now, self.concurrent, self.before) = (start, 0, SameTimeStats::default());
+        self.singles = 0;
         self.shared.reset(start);
     }
 
@@ -45,20 +49,30 @@ impl Present {
         if time == self.now {
             self.concurrent = self.concurrent.wrapping_add(1);
         } else {
-            self.move_on(time, 1);
+            if seldom(self.concurrent != 1) {
+                self.end_instant(1);
+            } else {
+                self.singles = self.singles.wrapping_add(1);
+            }
+            self.set(time);
         }
     }
 
     /// Moves the clock without an event, unless it is there already.
     pub fn idle_until(&mut self, time: i64) {
         if time > self.now {
-            self.move_on(time, 0);
+            self.end_instant(0);
+            self.set(time);
         }
     }
 
     #[inline(always)]
-    fn move_on(&mut self, time: i64, concurrent: u64) {
+    fn end_instant(&mut self, concurrent: u64) {
         self.before.add(std::mem::replace(&mut self.concurrent, concurrent));
+    }
+
+    #[inline(always)]
+    fn set(&mut self, time: i64) {
         self.now = time;
         self.shared.set(time);
     }
@@ -66,7 +80,11 @@ impl Present {
     pub fn stats(&self) -> SameTimeStats {
         let mut stats = self.before;
         stats.add(self.concurrent);
-        stats
+        SameTimeStats {
+            instants: stats.instants.wrapping_add(self.singles),
+            events: stats.events.wrapping_add(self.singles),
+            most: stats.most.max(self.singles.min(1)),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Action, Calendar, Event};
 use crate::error::{Error, Result};
+use crate::memory::seldom;
 use crate::shared_clock::SharedClock;
 use crate::time::Time;
 use std::fmt;
@@ -51,6 +52,7 @@ impl Control {
 }
 
 /// The limits of one run.
+#[derive(Clone, Copy)]
 pub(crate) struct Run {
     /// The latest key that runs.
     last: i64,
@@ -202,9 +204,9 @@ impl<T, C: Time> Calendar<T, C> {
     /// A short cut for `continue_run`, for when nothing is in the way of the next event.
     #[inline(always)]
     pub(crate) fn continue_ready(&mut self, run: &mut Run) -> Option<Event<T>> {
-        if self.present.concurrent >= self.control.look_at
-            || run.budget == 0
-            || self.present.shared.is_interrupted()
+        if seldom(self.present.concurrent >= self.control.look_at)
+            || seldom(run.budget == 0)
+            || seldom(self.present.shared.is_interrupted())
         {
             return None;
         }

@@ -1,9 +1,11 @@
 //! Finding and taking the next event, and moving the clock.
 
 use super::present::absorb;
+use super::slots::Plain;
 use super::{Action, Calendar, Event};
 use crate::engine::Entry;
 use crate::error::{Error, Result};
+use crate::memory::seldom;
 use crate::time::{Clock, Key, Time};
 
 /// The next event, and where it waits.
@@ -65,12 +67,18 @@ impl<T, C: Time> Calendar<T, C> {
         Ok(())
     }
 
+    /// `peek`, if that is quick. It makes no call.
+    #[inline(always)]
+    pub(crate) fn peek_ready(&mut self) -> Option<Event<&T>> {
+        self.slots.plain(self.engine.ready()?.id).map(Plain::event)
+    }
+
     /// `take_until`, if that is quick. It makes no call.
     #[inline(always)]
     pub(crate) fn take_ready(&mut self, last: i64) -> Option<Event<T>> {
-        let Entry { time, id } = self.engine.ready().filter(|entry| entry.time <= last)?;
-        let slot = self.slots.plain(id)?;
-        self.engine.remove();
+        let (time, slot) = self.engine.take_ready(|Entry { time, id }| {
+            if seldom(time > last) { None } else { Some((time, self.slots.plain(id)?)) }
+        })?;
         self.present.arrive_at(time);
         Some(Event { time, ..slot.remove() })
     }

@@ -1,32 +1,46 @@
 //! The bottom: the ladder's next few entries, sorted.
 //!
-//! Invariants: `top` is within `entries`, and `entries[0]` is `STOPPER`. Times never rise from
-//! there to `top`, and live entries stand in reverse running order, so that the next is at `top`.
+//! Invariants: `entries` starts with a block of stoppers, and `len` more are in use. Their times
+//! never rise, and live entries stand in reverse running order, so that the next is last.
 //! Dead entries may stand anywhere among those of their time.
 
 use super::pool::CHUNK;
 use super::sort::{self, Sorter, Unsorted};
 use super::{Entry, Events, Id, Rank, pool};
+use crate::memory::seldom;
+use std::hint::select_unpredictable;
 
 /// A batch, and room for some posts among it.
 pub(super) const CAPACITY: usize = sort::BATCH + 16;
 /// Room above that, which only a lane's entries take.
-const EXTRA: usize = 10;
+const EXTRA: usize = 7;
+/// An insertion moves so many entries at a time.
+const BLOCK: usize = 4;
+/// Up to so many entries, rewriting them all costs less than a mispredicted end of a search.
+const SHORT: usize = 4 * BLOCK;
 
 /// Later than any time that `try_insert` accepts, so that its search needs no other end.
 const STOPPER: Entry = Entry { time: i64::MAX, id: Id::new(u32::MAX, u32::MAX) };
 
+/// An entry in one vector register. A load has to wait if it spans two recent stores.
+#[cfg(target_arch = "x86_64")]
+type Packed = std::arch::x86_64::__m128i;
+#[cfg(target_arch = "aarch64")]
+type Packed = std::arch::aarch64::uint64x2_t;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+type Packed = [u64; 2];
+
 #[repr(C, align(16))]
 pub(super) struct Bottom {
-    entries: [Entry; 1 + CAPACITY + EXTRA],
-    top: usize,
+    entries: [Entry; BLOCK + CAPACITY + EXTRA],
+    len: usize,
     /// `try_insert` fills it only so far. At most `CAPACITY`.
     limit: usize,
 }
 
 impl Bottom {
     pub fn new(limit: usize) -> Self {
-        Self { entries: [STOPPER; 1 + CAPACITY + EXTRA], top: 0, limit: limit.min(CAPACITY) }
+        Self { entries: [STOPPER; BLOCK + CAPACITY + EXTRA], len: 0, limit: limit.min(CAPACITY) }
     }
 
     pub fn set_limit(&mut self, limit: usize) {
@@ -35,114 +49,167 @@ impl Bottom {
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.top >= self.limit
+        self.len >= self.limit
     }
 
     /// The next entry last.
     #[inline(always)]
     pub fn entries(&self) -> &[Entry] {
-        &self.entries[1..=self.top]
+        &self.entries[BLOCK..][..self.len]
+    }
+
+    #[inline(always)]
+    fn entries_mut(&mut self) -> &mut [Entry] {
+        &mut self.entries[BLOCK..][..self.len]
     }
 
     /// The next entry; or if there is none, one at `i64::MAX` that names no event.
     #[inline(always)]
     pub fn next_or_stopper(&self) -> Entry {
-        // SAFETY: `top` is within `entries`.
-        unsafe { *self.entries.get_unchecked(self.top) }
+        // SAFETY: `len` entries follow the stoppers.
+        unsafe { *self.entries.get_unchecked(BLOCK - 1 + self.len) }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) {
-        self.top = self.top.saturating_sub(1);
+        self.len = self.len.saturating_sub(1);
+    }
+
+    /// Removes the next entry if it is below `gate`, and `accept` makes something of it.
+    #[inline(always)]
+    pub fn pop_below<R>(
+        &mut self,
+        gate: Entry,
+        accept: impl FnOnce(Entry) -> Option<R>,
+    ) -> Option<R> {
+        let (len, entry) = (self.len, self.next_or_stopper());
+        if seldom(!entry.is_below(gate)) {
+            return None;
+        }
+        // A stopper is below no gate, so there is an entry.
+        accept(entry).inspect(|_| self.len = len - 1)
     }
 
     /// Puts on top the entries that `take` leaves at the end of some room, which it counts.
     #[inline]
     pub fn stack(&mut self, take: impl FnOnce(&mut [Entry]) -> usize) {
         // Whole chunks, and short of the capacity if that allows, so that the next post need not spill.
-        let chunks = (CAPACITY - 8).saturating_sub(self.top) / CHUNK;
-        let end = (self.top + CHUNK * chunks.max(1)).min(CAPACITY + EXTRA);
-        let room = &mut self.entries[self.top + 1..=end];
+        let chunks = (CAPACITY - 8).saturating_sub(self.len) / CHUNK;
+        let end = (self.len + CHUNK * chunks.max(1)).min(CAPACITY + EXTRA);
+        let room = &mut self.entries[BLOCK..][self.len..end];
         let count = take(room);
         if count < room.len() {
             room.copy_within(room.len() - count.., 0);
         }
-        self.top += count.min(room.len());
+        self.len += count.min(room.len());
     }
 
     pub fn retain(&mut self, keep: impl Fn(&mut Entry) -> bool) {
-        self.top = pool::retain(&mut self.entries[1..=self.top], keep);
+        self.len = pool::retain(self.entries_mut(), keep);
     }
 
     /// Removes the `count` entries that run last.
     pub fn drop_latest(&mut self, count: usize) {
-        self.entries.copy_within(1 + count..=self.top, 1);
-        self.top -= count;
+        self.entries_mut().copy_within(count.., 0);
+        self.len -= count;
     }
 
-    /// Puts an entry behind all others of its time, and then ahead of those that it `passes`.
-    /// False if the bottom is full, or the time is `i64::MAX`.
+    /// Puts an entry behind all others of its time, and returns its place, for `promote`.
+    /// `None` if the bottom is full, or the time is `i64::MAX`.
     #[inline(always)]
-    pub fn try_insert(&mut self, entry: Entry, passes: impl Fn(Id) -> bool) -> bool {
-        if self.is_full() || entry.time == i64::MAX {
-            return false;
+    pub fn try_insert(&mut self, entry: Entry) -> Option<usize> {
+        if seldom(self.is_full()) || seldom(entry.time == i64::MAX) {
+            return None;
         }
-        // SAFETY: there is room above `top`, and the stopper ends the search at index 0.
+        let len = self.len;
+        self.len += 1;
+        // SAFETY: there is room for one more, and the stoppers end both loops within `entries`.
+        // They never move, since they are later. The struct's alignment suits `Packed`.
         unsafe {
-            let mut at = self.entries.as_mut_ptr().add(self.top);
-            while (*at).time < entry.time {
-                at.add(1).write(at.read());
-                at = at.sub(1);
+            let start = self.entries.as_mut_ptr().cast::<Packed>();
+            let moves = |at: *mut Packed| (*at.cast::<Entry>()).time <= entry.time;
+            let read = |block: *mut Packed| -> [_; BLOCK] {
+                std::array::from_fn(|index| block.add(index).read_volatile())
+            };
+            let (mut block, mut last_block) = (start.add(len), start.add(BLOCK));
+            if len > SHORT {
+                while moves(block) {
+                    block.add(1).cast::<[Packed; BLOCK]>().write(read(block));
+                    block = block.sub(BLOCK);
+                }
+                last_block = block;
             }
-            while (*at).time == entry.time && !passes((*at).id) {
-                at.add(1).write(at.read());
-                at = at.sub(1);
+            // The hole sinks to the entry's place, and from then on takes copies that do not matter.
+            let mut hole = block.add(BLOCK);
+            loop {
+                let moving: [_; BLOCK] = std::array::from_fn(|index| moves(block.add(index)));
+                for (index, packed) in read(block).into_iter().enumerate().rev() {
+                    hole.write(packed);
+                    hole = select_unpredictable(moving[index], block.add(index), hole);
+                }
+                if block <= last_block {
+                    break;
+                }
+                block = block.sub(BLOCK);
             }
-            at.add(1).write(entry);
+            hole.write_volatile(std::mem::transmute::<Entry, Packed>(entry));
+            Some(hole.offset_from_unsigned(start))
         }
-        self.top += 1;
-        true
+    }
+
+    /// Moves the entry that `try_insert` put here ahead of those of its time that it `passes`.
+    #[inline(always)]
+    pub fn promote(&mut self, mut at: usize, entry: Entry, passes: impl Fn(Id) -> bool) {
+        let Some(entries) = self.entries.get_mut(..BLOCK + self.len) else { return };
+        while let Some([own, next, ..]) = entries.get_mut(at..)
+            && next.time == entry.time
+            && passes(next.id)
+        {
+            std::mem::swap(own, next);
+            at += 1;
+        }
     }
 
     /// Puts any entry in its place. Needs room.
     pub fn insert(&mut self, rank: Rank, events: &impl Events) {
-        self.top += 1;
-        self.entries[self.top] = rank.entry();
-        self.sink(self.top, rank, events);
-    }
-
-    /// Moves the entry at `index` behind those below it that run sooner.
-    #[inline]
-    fn sink(&mut self, mut index: usize, rank: Rank, events: &impl Events) {
-        while index > 1 && runs_before(self.entries[index - 1], rank, events) {
-            self.entries[index] = self.entries[index - 1];
-            index -= 1;
-        }
-        self.entries[index] = rank.entry();
+        self.entries[BLOCK + self.len] = rank.entry();
+        self.len += 1;
+        sink(self.entries_mut(), rank, events);
     }
 
     /// Replaces the contents with these entries, sorted.
     #[inline]
     pub fn fill(&mut self, sorter: Sorter, unsorted: Unsorted, events: &impl Events) {
-        let sorted = self.entries[1..].first_chunk_mut().expect("room for a batch");
+        let sorted = self.entries[BLOCK..].first_chunk_mut().expect("room for a batch");
         let in_order = sorter.sort_roughly(&unsorted, sorted);
-        self.top = unsorted.len.min(CAPACITY);
+        self.len = unsorted.len.min(CAPACITY);
         if !in_order {
-            self.repair(events);
+            repair(self.entries_mut(), events);
         }
     }
+}
 
-    /// An insertion sort, for what is nearly sorted.
-    #[inline(never)]
-    fn repair(&mut self, events: &impl Events) {
-        for index in 2..=self.top {
-            let entry = self.entries[index];
-            if self.entries[index - 1].time <= entry.time {
-                let priority = events.priority(entry.id).unwrap_or(i64::MAX);
-                self.sink(index, Rank::new(entry, priority), events);
-            }
+/// An insertion sort, for what is nearly sorted.
+#[inline(never)]
+fn repair(entries: &mut [Entry], events: &impl Events) {
+    for index in 1..entries.len() {
+        let entry = entries[index];
+        if entries[index - 1].time <= entry.time {
+            let priority = events.priority(entry.id).unwrap_or(i64::MAX);
+            sink(&mut entries[..=index], Rank::new(entry, priority), events);
         }
     }
+}
+
+/// Moves the last entry, which has this rank, behind those before it that run sooner.
+#[inline]
+fn sink(entries: &mut [Entry], rank: Rank, events: &impl Events) {
+    let mut index = entries.len() - 1;
+    while index > 0 && runs_before(entries[index - 1], rank, events) {
+        entries[index] = entries[index - 1];
+        index -= 1;
+    }
+    entries[index] = rank.entry();
 }
 
 /// A dead entry has no priority, and must not hide the live ones behind it.

@@ -79,6 +79,8 @@ pub(crate) trait Events {
     fn peak(&self) -> usize;
     /// `None` if the entry is dead: its event was cancelled or moved.
     fn priority(&self, id: Id) -> Option<i64>;
+    /// Whether the table is so large that most events must come from memory.
+    fn is_out_of_cache(&self) -> bool;
     /// Starts loading these events, which are about to run.
     fn prefetch(&self, entries: &[Entry]);
     /// A little later, starts loading what they point to.

@@ -135,14 +135,16 @@ impl Lanes {
     }
 
     /// Adds to the lane that `find` gave. Needs a free chunk.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, pool: &mut Pool, index: usize, rank: Rank) {
         let lane = &mut self.lanes[index];
         (lane.last_time, lane.last_priority) = (rank.time, rank.priority());
         pool.push(&mut lane.list, rank.entry());
-        if !self.is_occupied(index) {
-            (self.occupied, self.lead) = (self.occupied | 1 << index, NO_LEAD);
-        }
+    }
+
+    /// Must precede a push to an empty lane.
+    pub fn occupy(&mut self, index: usize) {
+        (self.occupied, self.lead) = (self.occupied | 1 << index, NO_LEAD);
     }
 
     /// Gives the delay a lane, if one is to be had.

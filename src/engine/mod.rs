@@ -23,6 +23,7 @@ pub(crate) use entry::{Entry, Events, Id, Rank};
 pub(crate) use lanes::Delay;
 
 use crate::error::Result;
+use crate::memory::seldom;
 use bottom::Bottom;
 use lanes::Lanes;
 use pool::{CHUNK, Pool};
@@ -47,6 +48,8 @@ pub(crate) struct Engine {
     /// Not 0 once there has been a priority or a post ahead, so that ties need a closer look.
     mixed: i64,
     dead: usize,
+    /// The bottom has spilled since the last search.
+    is_filling: bool,
     pace: Pace,
     sorter: Sorter,
 }
@@ -63,6 +66,7 @@ impl Engine {
             gate: Entry::start_of(i64::MAX),
             mixed: 0,
             dead: 0,
+            is_filling: false,
             pace: Pace::default(),
             sorter: Sorter::detect(),
         }
@@ -81,7 +85,7 @@ impl Engine {
         self.lanes.clear();
         self.pool.clear();
         (self.gate, self.mixed, self.dead) = (Entry::start_of(self.ready_limit), 0, 0);
-        self.pace = Pace::default();
+        (self.is_filling, self.pace) = (false, Pace::default());
     }
 
     pub fn reserve(&mut self, additional: usize) -> Result {
@@ -144,38 +148,72 @@ impl Engine {
 
     /// Likewise, if `try_append` gave `None` and the entry goes to a bottom that has room.
     #[inline(always)]
-    pub fn try_insert(&mut self, entry: Entry, priority: i64, events: &impl Events) -> bool {
-        let passes = |id| events.priority(id).is_some_and(|other| other < priority);
-        entry.time <= self.rungs.floor() && self.bottom.try_insert(entry, passes)
+    pub fn try_insert(
+        &mut self,
+        entry: Entry,
+        priority: impl FnOnce() -> i64,
+        events: &impl Events,
+    ) -> bool {
+        if seldom(entry.time > self.rungs.floor()) {
+            return false;
+        }
+        let Some(at) = self.bottom.try_insert(entry) else { return false };
+        if self.mixed != 0 {
+            let priority = priority();
+            let passes = |id| events.priority(id).is_none_or(|other| other < priority);
+            self.bottom.promote(at, entry, passes);
+        }
+        true
     }
 
     /// Adds an entry, which `events` need not know yet. On failure the order is as before.
     /// With a `delay` it has the newest turn.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, rank: Rank, delay: Option<Delay>, events: &impl Events) -> Result {
         self.mixed |= rank.priority();
-        if let Some(lane) = delay.and_then(|delay| self.lanes.find(rank, delay)) {
-            // It may run before all that the bottom holds, and will then need a place there.
-            let was_empty = !self.lanes.is_occupied(lane);
-            if was_empty && self.bottom.entries().len() > bottom::CAPACITY {
-                self.spill()?;
+        match delay.and_then(|delay| self.lanes.find(rank, delay)) {
+            Some(lane) => {
+                self.reserve_chunks(1)?;
+                if seldom(!self.lanes.is_occupied(lane)) {
+                    self.occupy(lane, rank.entry())?;
+                }
+                self.lanes.push(&mut self.pool, lane, rank);
             }
-            self.reserve_chunks(1)?;
-            if was_empty {
-                self.close_gate_before(rank.entry());
-            }
-            self.lanes.push(&mut self.pool, lane, rank);
-            return Ok(());
+            None if rank.time <= self.rungs.floor() => self.push_near(rank, events)?,
+            None => self.push_to_bucket(rank.entry())?,
         }
-        if rank.time <= self.rungs.floor() && self.bottom.is_full() {
+        Ok(())
+    }
+
+    /// Prepares for an empty lane to get this entry.
+    #[inline(never)]
+    fn occupy(&mut self, lane: usize, entry: Entry) -> Result {
+        // It may run before all that the bottom holds, and will then need a place there.
+        if self.bottom.entries().len() > bottom::CAPACITY {
+            self.spill()?;
+            self.reserve_chunks(1)?;
+        }
+        self.close_gate_before(entry);
+        self.lanes.occupy(lane);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push_near(&mut self, rank: Rank, events: &impl Events) -> Result {
+        if self.bottom.is_full() {
             self.spill()?;
         }
-        if rank.time <= self.rungs.floor() {
-            self.bottom.insert(rank, events);
-        } else {
-            self.reserve_chunks(1)?;
-            self.pool.push(self.rungs.bucket(rank.time), rank.entry());
+        if rank.time > self.rungs.floor() {
+            return self.push_to_bucket(rank.entry());
         }
+        self.bottom.insert(rank, events);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push_to_bucket(&mut self, entry: Entry) -> Result {
+        self.reserve_chunks(1)?;
+        self.pool.push(self.rungs.bucket(entry.time), entry);
         Ok(())
     }
 
@@ -205,10 +243,11 @@ impl Engine {
     }
 
     /// Hands the later half of the bottom back to the rungs. Entries of one time stay together.
+    /// If that was not enough the last time, it hands back all, so that posts stop being sorted.
     #[inline(never)]
     fn spill(&mut self) -> Result {
         let entries = self.bottom.entries();
-        let cut = entries[entries.len() / 2].time;
+        let cut = entries[if self.is_filling { entries.len() - 1 } else { entries.len() / 2 }].time;
         let count = entries.iter().filter(|entry| entry.time >= cut).count();
         self.reserve_chunks(self.rungs.buckets_from(cut).min(count) + count.div_ceil(CHUNK))?;
         self.rungs.lower_floor(cut - 1)?;
@@ -216,6 +255,7 @@ impl Engine {
             self.pool.push(self.rungs.bucket(entry.time), entry);
         }
         self.bottom.drop_latest(count);
+        self.is_filling = true;
         self.bottom.set_limit(bottom::CAPACITY);
         Ok(())
     }
@@ -224,6 +264,12 @@ impl Engine {
     #[inline(always)]
     pub fn ready(&self) -> Option<Entry> {
         Some(self.bottom.next_or_stopper()).filter(|entry| entry.is_below(self.gate))
+    }
+
+    /// Removes what `ready` would give, if `accept` makes something of it.
+    #[inline(always)]
+    pub fn take_ready<R>(&mut self, accept: impl FnOnce(Entry) -> Option<R>) -> Option<R> {
+        self.bottom.pop_below(self.gate, accept)
     }
 
     /// Finds the next live entry, and leaves it next in the bottom.
@@ -243,6 +289,7 @@ impl Engine {
 
     #[inline(never)]
     fn search(&mut self, events: &impl Events) {
+        self.is_filling = false;
         loop {
             let (lane, first, second) = match self.lanes.is_empty() {
                 true => (0, Rank::LAST, Rank::LAST),

@@ -49,7 +49,7 @@ impl Engine {
         // The more of all events the bottom holds, the more posts must be sorted into it.
         // And the fewer of a lane's entries fit on top of it.
         let enough =
-            if self.lanes.is_empty() { (events.len() / 8).clamp(CHUNK, BATCH / 2) } else { 1 };
+            if self.lanes.is_empty() { (events.len() / 8).clamp(CHUNK, BATCH - 8) } else { 1 };
         let mut batch: Batch = [Entry::default(); BATCH + CHUNK];
         let after = self.rungs.floor();
         let (mut len, more) = self.rungs.take_small(&mut self.pool, &mut batch, enough);
@@ -78,6 +78,22 @@ impl Engine {
                 events,
             );
             events.prefetch_targets(self.bottom.entries());
+            if events.is_out_of_cache() {
+                self.prefetch_next_batch(events);
+            }
+        }
+    }
+
+    /// Its events then load while those in the bottom run.
+    #[inline(never)]
+    fn prefetch_next_batch(&self, events: &impl Events) {
+        let mut count = 0;
+        for list in self.rungs.buckets().take(4) {
+            count += list.len();
+            if count > BATCH {
+                break;
+            }
+            self.pool.slices(list).for_each(|entries| events.prefetch(entries));
         }
     }
 

@@ -145,6 +145,12 @@ impl Rungs {
             self.reserve(1)?;
             self.add_rung(Layout { start: floor + 1, shift: u64::BITS - 1, buckets: 1 });
         }
+        if let [rung] = &mut self.rungs[..]
+            && rung.first == rung.last
+        {
+            // Only times from its start on find it quickly.
+            rung.start = floor + 1;
+        }
         self.set_floor(floor);
         Ok(())
     }

@@ -7,16 +7,18 @@
 //! - A vacant slot's `turn` is the next vacant slot, which no entry's turn can equal. They form a
 //!   stack, so that the next post finds a warm slot.
 
+mod events;
 mod shrink;
 
 use super::Event;
-use crate::engine::{Entry, Events, Id};
+use crate::engine::{Entry, Id};
 use crate::error::{Error, Result};
-use crate::memory::{MAX_ITEMS, Pointing, prefetch, prefetch_near, reserve_by};
+use crate::memory::{MAX_ITEMS, reserve_by, seldom};
 use crate::time::Time;
 use shrink::Moved;
 use std::mem::MaybeUninit;
 use std::num::NonZeroU64;
+use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 
 /// Names one pending event, and never a later one of its calendar.
 ///
@@ -38,9 +40,10 @@ const RETIRED: u32 = LAST_GENERATION + 1;
 /// In place of a generation: `shrink` moved an event here, whose token names another slot.
 const MOVED_IN: u32 = RETIRED + 2;
 const NO_SLOT: u32 = MAX_ITEMS as u32;
-/// Up to so many slots mostly stay in the first cache, or in the nearer ones.
-const IN_L1: usize = 1 << 9;
-const IN_CACHE: usize = 1 << 15;
+/// Up to so many slots, buckets take a large share of a calendar's memory.
+const SMALL: usize = 1 << 9;
+/// Up to so many slots need no prefetch.
+const AT_HAND: usize = 1 << 11;
 /// From here on the table grows to the next power of two.
 const DOUBLING: usize = 1 << 16;
 
@@ -90,7 +93,15 @@ pub(super) struct Plain<'a, T> {
     table: &'a mut Occupancy,
 }
 
-impl<T> Plain<'_, T> {
+impl<'a, T> Plain<'a, T> {
+    #[inline(always)]
+    pub fn event(self) -> Event<&'a T> {
+        let Slot { time, priority, generation, ref payload, .. } = *self.slot;
+        // SAFETY: the slot is pending.
+        let payload = unsafe { payload.assume_init_ref() };
+        Event { time, priority, token: Token::new(self.index, generation), payload }
+    }
+
     #[inline(always)]
     pub fn remove(self) -> Event<T> {
         let Self { index, slot, table } = self;
@@ -101,6 +112,32 @@ impl<T> Plain<'_, T> {
         (slot.turn, slot.generation) =
             (std::mem::replace(&mut table.vacant, index), generation + 1);
         Event { time, priority, token: Token::new(index, generation), payload }
+    }
+}
+
+/// A vacant slot that has been handed a payload, which leaks unless one of these is called.
+pub(super) struct Vacancy<'a, T> {
+    index: u32,
+    slot: &'a mut Slot<T>,
+    table: &'a mut Occupancy,
+}
+
+impl<T> Vacancy<'_, T> {
+    #[inline(always)]
+    pub fn fill(self, time: i64, priority: i64, turn: u32) -> (Id, Token) {
+        let Self { index, slot, table } = self;
+        let (next, generation) = (slot.turn, slot.generation + 1);
+        (slot.time, slot.priority, slot.generation, slot.turn) = (time, priority, generation, turn);
+        (table.vacant, table.len) = (next, table.len + 1);
+        (Id::new(index, turn), Token::new(index, generation))
+    }
+
+    #[inline(always)]
+    pub fn into_payload(self) -> T {
+        // Or the compiler would keep a copy in registers for this.
+        compiler_fence(SeqCst);
+        // SAFETY: `vacancy` wrote it, and the slot stays vacant.
+        unsafe { self.slot.payload.assume_init_read() }
     }
 }
 
@@ -141,8 +178,8 @@ impl<T> Slots<T> {
         // Buckets take a share of a small calendar's memory, and next to none of a large one's.
         let len = self.slots.len();
         let (parts, round) = match len {
-            ..IN_L1 => (8, 0),
-            IN_L1..DOUBLING => (3, 0),
+            ..SMALL => (8, 0),
+            SMALL..DOUBLING => (3, 0),
             _ => (usize::MAX, (len + 1).next_power_of_two() - len),
         };
         let must_grow = missing > self.slots.capacity() - len;
@@ -174,16 +211,22 @@ impl<T> Slots<T> {
         Ok(())
     }
 
-    /// Needs a vacancy.
+    /// Gives the payload back if no slot is vacant.
+    #[inline(always)]
+    pub fn vacancy(&mut self, payload: T) -> std::result::Result<Vacancy<'_, T>, T> {
+        let index = self.occupancy.vacant;
+        if seldom(!self.has_vacancy()) {
+            return Err(payload);
+        }
+        let slot = &mut self.slots[index as usize];
+        slot.payload.write(payload);
+        Ok(Vacancy { index, slot, table: &mut self.occupancy })
+    }
+
+    /// Needs `make_room`.
     #[inline(always)]
     pub fn insert(&mut self, time: i64, priority: i64, turn: u32, payload: T) -> (Id, Token) {
-        let index = self.occupancy.vacant;
-        let slot = &mut self.slots[index as usize];
-        let (next, generation) = (slot.turn, slot.generation + 1);
-        slot.payload.write(payload);
-        (slot.time, slot.priority, slot.generation, slot.turn) = (time, priority, generation, turn);
-        (self.occupancy.vacant, self.occupancy.len) = (next, self.occupancy.len + 1);
-        (Id::new(index, turn), Token::new(index, generation))
+        self.vacancy(payload).ok().expect("a vacant slot").fill(time, priority, turn)
     }
 
     /// The entry's event, if it is live and removing it is quick.
@@ -191,11 +234,10 @@ impl<T> Slots<T> {
     pub fn plain(&mut self, id: Id) -> Option<Plain<'_, T>> {
         let slot = self.slots.get_mut(id.slot() as usize)?;
         // An entry's turn is at least `FIRST`, which only a pending slot's is.
-        (slot.turn == id.turn() && slot.generation < LAST_GENERATION).then_some(Plain {
-            index: id.slot(),
-            slot,
-            table: &mut self.occupancy,
-        })
+        if seldom(slot.turn != id.turn()) || seldom(slot.generation >= LAST_GENERATION) {
+            return None;
+        }
+        Some(Plain { index: id.slot(), slot, table: &mut self.occupancy })
     }
 
     /// Takes a pending event, and vacates its slot.
@@ -290,7 +332,7 @@ impl<T> Slots<T> {
         let (before, paid) = (self.growth.0, self.growth.1.saturating_add(posts));
         let is_due = len > before + posts / 2 && len < peak - peak / 4 && paid >= peak / 2;
         self.growth = (len, if is_due { 0 } else { paid });
-        if is_due && peak as usize > 4 * IN_L1 {
+        if is_due && peak as usize > AT_HAND {
             self.relist();
         }
     }
@@ -312,58 +354,6 @@ impl<T> Slots<T> {
         self.max_slots = max_slots;
         for slot in &mut self.slots {
             slot.generation = slot.generation.max(RETIRED - 2 * steps);
-        }
-    }
-}
-
-impl<T: Pointing> Slots<T> {
-    pub fn enable_prefetching_targets(&mut self) {
-        self.prefetch_targets = |slots, entries| {
-            for slot in entries.iter().rev().filter_map(|it| slots.slots.get(it.id.slot() as usize))
-            {
-                // Again, since a CPU may drop prefetches that come in a burst.
-                prefetch_near(slot);
-                slot.payload().inspect(|payload| prefetch(payload.target()));
-            }
-        };
-    }
-}
-
-impl<T> Events for Slots<T> {
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.occupancy.len
-    }
-
-    #[inline(always)]
-    fn peak(&self) -> usize {
-        self.slots.len()
-    }
-
-    #[inline(always)]
-    fn priority(&self, id: Id) -> Option<i64> {
-        let slot = self.slots.get(id.slot() as usize)?;
-        (slot.turn == id.turn()).then_some(slot.priority)
-    }
-
-    #[inline]
-    fn prefetch(&self, entries: &[Entry]) {
-        let slots =
-            entries.iter().map(|it| self.slots.as_ptr().wrapping_add(it.id.slot() as usize));
-        if self.slots.len() > IN_CACHE {
-            // A slot may straddle two cache lines.
-            slots.for_each(|slot| {
-                [slot, slot.wrapping_add(1).wrapping_byte_sub(1)].into_iter().for_each(prefetch)
-            });
-        } else if self.slots.len() > IN_L1 {
-            slots.for_each(|slot| prefetch_near(slot.wrapping_byte_add(size_of::<Slot<T>>() / 2)));
-        }
-    }
-
-    #[inline]
-    fn prefetch_targets(&self, entries: &[Entry]) {
-        if self.slots.len() > IN_CACHE {
-            (self.prefetch_targets)(self, entries);
         }
     }
 }

@@ -6,6 +6,7 @@
 
 use super::*;
 use crate::Action;
+use crate::memory::seldom;
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
@@ -43,7 +44,7 @@ pub(super) struct Open<'a>(pub Handle<'a>);
 impl Drop for Open<'_> {
     #[inline(always)]
     fn drop(&mut self) {
-        self.0.get().detours -= CALLBACK;
+        self.0.get().mode -= CALLBACK;
     }
 }
 
@@ -77,9 +78,6 @@ pub(super) fn prepare_unwinder() {
     }
 }
 
-#[cold]
-fn cold() {}
-
 impl Handle<'_> {
     /// Unlike `&mut Handle`, this lets a function that is not inlined keep the pointer in a register.
     #[inline(always)]
@@ -95,7 +93,7 @@ impl Handle<'_> {
 
     #[inline(always)]
     pub fn open(&mut self) -> Open<'_> {
-        self.get().detours += CALLBACK;
+        self.get().mode += CALLBACK;
         Open(self.reborrow())
     }
 
@@ -126,8 +124,7 @@ impl Handle<'_> {
     #[inline(always)]
     pub fn trace(&mut self, action: Action, event: Event<Callbacks>) {
         let calendar = self.get();
-        if calendar.trace.is_some() {
-            cold();
+        if seldom(calendar.trace.is_some()) {
             let event = export(calendar.inner.clock, event);
             self.call_hook(action, &event);
         }

@@ -60,10 +60,19 @@ pub extern "C" fn nextev_calendar_peek(
     calendar: Option<&mut nextev_calendar>,
     event: Option<&mut MaybeUninit<nextev_event>>,
 ) -> nextev_status {
-    with(calendar, |calendar| {
-        put(event, export(calendar.inner.clock, calendar.inner.peek().ok_or(EMPTY)?));
-        Ok(())
-    })
+    #[inline(never)]
+    extern "C" fn slowly(
+        calendar: &mut nextev_calendar,
+        event: Option<&mut MaybeUninit<nextev_event>>,
+    ) -> nextev_status {
+        let clock = calendar.inner.clock;
+        answer(Some(calendar), event, EMPTY, |it| it.inner.peek().map(|next| export(clock, next)))
+    }
+    let Some(calendar) = calendar else { return INVALID_ARGUMENT.0 };
+    let clock = calendar.inner.clock;
+    let Some(next) = calendar.inner.peek_ready() else { return slowly(calendar, event) };
+    put(event, export(clock, next));
+    OK.0
 }
 
 /// Like ferror, for a model that does not check each call: why the first refused post, reschedule

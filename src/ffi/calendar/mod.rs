@@ -28,20 +28,19 @@ use std::num::NonZeroU64;
 /// Memory is O(peak pending events).
 pub struct nextev_calendar {
     pub(super) inner: Calendar<Callbacks>,
-    /// `CALLBACK` for each callback or run that is open, plus `TRACED` if there is a hook.
-    detours: usize,
-    /// The clock, while posts may take the quick way: that is, with no hook.
-    untraced_clock: Option<Clock>,
+    /// All that the quick ways ask, in one word: `CALLBACK` for each callback or run that is open,
+    /// plus `TRACED` if there is a hook, plus the clock's number.
+    mode: usize,
     first_refusal: Status,
-    /// The out-parameter of the post in progress, for which its helpers have no register left.
+    /// The out-parameter of the post in progress, for which there is no register left.
     token_out: *mut nextev_token,
     user_data: *mut c_void,
     trace: nextev_trace_hook,
     trace_context: *mut c_void,
 }
 
-const TRACED: usize = 1;
-const CALLBACK: usize = 2;
+const TRACED: usize = 2;
+const CALLBACK: usize = 4;
 
 /// What a handle points to. Another thread reads `interrupter`, so no `&mut` may cover that.
 #[repr(C)]
@@ -134,7 +133,7 @@ fn import(token: nextev_token) -> Token {
 impl nextev_calendar {
     #[inline(always)]
     fn idle(&mut self) -> Result<&mut Self> {
-        if self.detours >= CALLBACK { Err(BUSY) } else { Ok(self) }
+        if self.mode >= CALLBACK { Err(BUSY) } else { Ok(self) }
     }
 
     /// Passes on what a post or reschedule came to, and remembers the first refusal.
@@ -176,8 +175,7 @@ pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calend
         let interrupter = inner.interrupter();
         let calendar = nextev_calendar {
             inner: inner.prefetching_targets(),
-            detours: 0,
-            untraced_clock: Some(clock),
+            mode: clock as usize,
             first_refusal: OK,
             token_out: std::ptr::null_mut(),
             user_data: std::ptr::null_mut(),
@@ -287,8 +285,7 @@ pub extern "C" fn nextev_calendar_set_trace(
 ) -> nextev_status {
     with(calendar, |calendar| {
         (calendar.trace, calendar.trace_context) = (hook, context);
-        calendar.detours = calendar.detours & !TRACED | usize::from(hook.is_some());
-        calendar.untraced_clock = hook.is_none().then_some(calendar.inner.clock);
+        calendar.mode = calendar.mode & !TRACED | if hook.is_some() { TRACED } else { 0 };
         Ok(())
     })
 }

@@ -4,6 +4,7 @@ use super::dispatch::{Handle, enter};
 use super::*;
 use crate::calendar::{Post, When};
 use crate::engine::{Delay, Entry, Id};
+use crate::memory::seldom;
 use crate::{Action, Refused};
 
 /// Most posts make no call here. The others end in a jump, so that these save no registers for it.
@@ -11,33 +12,33 @@ use crate::{Action, Refused};
 /// # Safety
 /// `calendar` is NULL or live, and `token` is NULL or writable.
 #[inline(always)]
-unsafe fn post<C: Time>(
+unsafe fn post<C: Time, const WHEN: u8>(
     calendar: *mut nextev_calendar,
-    when: When<C>,
+    time: C,
     priority: i64,
     callbacks: Callbacks,
     token: *mut nextev_token,
-    slowly: impl FnOnce() -> nextev_status,
 ) -> nextev_status {
     // SAFETY: as the caller promises. No foreign code runs while the reference lives.
     unsafe {
-        if let Some(it) = calendar.as_mut()
-            && it.untraced_clock == Some(C::CLOCK)
-            && let Ok(due) = it.inner.due(when)
-            && it.inner.is_ready_for(due)
-        {
-            it.token_out = token;
-            let (Post { entry: Entry { time, id }, token: posted, .. }, appended) =
-                it.inner.start_insert(due, priority, callbacks);
-            let delay = due.delay.unwrap_or_default();
-            return match appended {
-                Some(true) => it.deliver(posted),
-                Some(false) => finish_post(it, delay, priority, time, id, posted),
-                None => finish_near_post(it, delay, priority, time, id, posted),
-            };
+        let Some(it) = calendar.as_mut() else { return INVALID_ARGUMENT.0 };
+        it.token_out = token;
+        let started = if seldom(it.mode % CALLBACK != C::CLOCK as usize) {
+            Err(callbacks)
+        } else {
+            it.inner.start_insert(when::<C, WHEN>(time), priority, callbacks)
+        };
+        match started {
+            Ok(Post { entry: Entry { time, id }, delay, token, appended }) => match appended {
+                Some(true) => it.deliver(token),
+                Some(false) => finish_post(it, Some(delay), time, id, token),
+                None => finish_near_post(it, time, id, token),
+            },
+            Err(Callbacks { process, cancel, data }) => {
+                post_slowly::<C, WHEN>(calendar, time, priority, process, cancel, data)
+            }
         }
     }
-    slowly()
 }
 
 impl nextev_calendar {
@@ -56,18 +57,16 @@ impl nextev_calendar {
 #[inline(never)]
 unsafe fn finish_near_post(
     calendar: &mut nextev_calendar,
-    delay: Delay,
-    priority: i64,
     time: i64,
     id: Id,
     token: Token,
 ) -> nextev_status {
     // SAFETY: as the caller promises.
     unsafe {
-        if calendar.inner.try_finish_insert(Post { entry: Entry { time, id }, priority, token }) {
+        if calendar.inner.try_finish_insert(Entry { time, id }) {
             return calendar.deliver(token);
         }
-        finish_post(calendar, delay, priority, time, id, token)
+        finish_post(calendar, None, time, id, token)
     }
 }
 
@@ -79,23 +78,30 @@ unsafe fn finish_near_post(
 #[allow(improper_ctypes_definitions)]
 unsafe extern "C" fn finish_post(
     calendar: &mut nextev_calendar,
-    delay: Delay,
-    priority: i64,
+    delay: Option<Delay>,
     time: i64,
     id: Id,
     token: Token,
 ) -> nextev_status {
-    let post = Post { entry: Entry { time, id }, priority, token };
-    let posted = calendar.inner.finish_insert(post, Some(delay)).map_err(Status::from);
+    let posted = calendar.inner.finish_insert(Entry { time, id }, delay);
+    let posted = calendar.note(posted.map_err(Status::from));
     // SAFETY: as the caller promises.
-    calendar.note(posted).map_or_else(|refusal| refusal.0, |_| unsafe { calendar.deliver(token) })
+    posted.map_or_else(|refusal| refusal.0, |_| unsafe { calendar.deliver(token) })
 }
 
 const AT: u8 = 0;
 const IN: u8 = 1;
 const AHEAD_AT: u8 = 2;
 
-/// It has the C functions' parameters, so that they can jump to it.
+#[inline(always)]
+fn when<C, const WHEN: u8>(time: C) -> When<C> {
+    [When::At, When::In, When::AheadAt][usize::from(WHEN)](time)
+}
+
+/// It has the C functions' parameters that are in registers, so that they can jump to it.
+///
+/// # Safety
+/// `calendar` is live, and its `token_out` is NULL or writable.
 #[inline(never)]
 unsafe extern "C-unwind" fn post_slowly<C: Time, const WHEN: u8>(
     calendar: *mut nextev_calendar,
@@ -104,14 +110,12 @@ unsafe extern "C-unwind" fn post_slowly<C: Time, const WHEN: u8>(
     process: nextev_callback,
     cancel: nextev_callback,
     data: *mut c_void,
-    token: *mut nextev_token,
 ) -> nextev_status {
-    let when = [When::At, When::In, When::AheadAt][usize::from(WHEN)](time);
     let insert = |inner: &mut Calendar<_>| {
-        inner.insert(inner.due(when), priority, Callbacks { process, cancel, data })
+        inner.insert(when::<C, WHEN>(time), priority, Callbacks { process, cancel, data })
     };
-    // SAFETY: the header allows only NULL or a live handle, and NULL or a writable token.
-    unsafe { post_with::<C>(calendar, token, insert) }
+    // SAFETY: as the caller promises.
+    unsafe { post_with::<C>(calendar, (*calendar).token_out, insert) }
 }
 
 /// # Safety
@@ -168,11 +172,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post(
 ) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe {
-        post(calendar, When::At(time), priority, callbacks, token, || {
-            post_slowly::<_, AT>(calendar, time, priority, process, cancel, data, token)
-        })
-    }
+    unsafe { post::<_, AT>(calendar, time, priority, callbacks, token) }
 }
 
 /// As nextev_calendar_post, on an f64 clock.
@@ -189,11 +189,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_f64(
 ) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe {
-        post(calendar, When::At(time), priority, callbacks, token, || {
-            post_slowly::<_, AT>(calendar, time, priority, process, cancel, data, token)
-        })
-    }
+    unsafe { post::<_, AT>(calendar, time, priority, callbacks, token) }
 }
 
 /// Posts an event `delay` from now. Errors: post's, and INVALID_TIME if the sum overflows.
@@ -210,11 +206,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_in(
 ) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe {
-        post(calendar, When::In(delay), priority, callbacks, token, || {
-            post_slowly::<_, IN>(calendar, delay, priority, process, cancel, data, token)
-        })
-    }
+    unsafe { post::<_, IN>(calendar, delay, priority, callbacks, token) }
 }
 
 /// As nextev_calendar_post_in, on an f64 clock.
@@ -231,11 +223,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_in_f64(
 ) -> nextev_status {
     let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe {
-        post(calendar, When::In(delay), priority, callbacks, token, || {
-            post_slowly::<_, IN>(calendar, delay, priority, process, cancel, data, token)
-        })
-    }
+    unsafe { post::<_, IN>(calendar, delay, priority, callbacks, token) }
 }
 
 /// Posts an event ahead of those of the same time and priority. Errors: post's. Amortised.
@@ -250,8 +238,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead(
     data: *mut c_void,
     token: *mut nextev_token,
 ) -> nextev_status {
+    let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { post_slowly::<_, AHEAD_AT>(calendar, time, priority, process, cancel, data, token) }
+    unsafe { post::<_, AHEAD_AT>(calendar, time, priority, callbacks, token) }
 }
 
 /// As nextev_calendar_post_ahead, on an f64 clock.
@@ -266,8 +255,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead_f64(
     data: *mut c_void,
     token: *mut nextev_token,
 ) -> nextev_status {
+    let callbacks = Callbacks { process, cancel, data };
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { post_slowly::<_, AHEAD_AT>(calendar, time, priority, process, cancel, data, token) }
+    unsafe { post::<_, AHEAD_AT>(calendar, time, priority, callbacks, token) }
 }
 
 /// Posts a series: an event at `first + k * period` for k = 0, 1, 2 and so on. Each time is

@@ -1,6 +1,6 @@
 //! Taking events, one at a time or in runs.
 
-use super::dispatch::{Handle, enter};
+use super::dispatch::{Handle, Open, enter};
 use super::*;
 use crate::calendar::Run;
 use crate::{Action, Outcome};
@@ -32,7 +32,7 @@ unsafe fn pop<C: Time>(
     // SAFETY: as the caller promises. No foreign code runs while the reference lives.
     unsafe {
         if let Some(it) = calendar.as_mut()
-            && it.detours == 0
+            && it.mode < TRACED
             && let Ok(last) = limit.map_or(Ok(i64::MAX), |time| key(it.inner.clock, time))
             && let Some(event) = it.inner.take_ready(last)
         {
@@ -93,12 +93,7 @@ fn run(mut handle: Handle, mut limits: Run) -> Result {
     // The user's code runs only inside callbacks, so one count can stand for them all.
     let mut open = handle.open();
     loop {
-        // Without a hook, most of an event need not be read.
-        while open.0.get().trace.is_none()
-            && let Some(event) = open.0.get().inner.continue_ready(&mut limits)
-        {
-            open.call(event.payload.process, event.payload.data);
-        }
+        run_ready(&mut open, &mut limits);
         match open.0.get().inner.continue_run(&mut limits) {
             Continue(event) => execute(&mut open.0, event),
             Break(Ok(Outcome::Done)) => return Ok(()),
@@ -106,6 +101,20 @@ fn run(mut handle: Handle, mut limits: Run) -> Result {
             Break(Err(error)) => return Err(error.into()),
         }
     }
+}
+
+/// Runs events for as long as nothing is in their way. A function of its own, so that all that it
+/// needs stays in registers.
+#[inline(never)]
+fn run_ready(open: &mut Open, limits: &mut Run) {
+    let mut left = *limits;
+    // Without a hook, most of an event need not be read.
+    while open.0.get().trace.is_none()
+        && let Some(event) = open.0.get().inner.continue_ready(&mut left)
+    {
+        open.call(event.payload.process, event.payload.data);
+    }
+    *limits = left;
 }
 
 /// Runs the next event. Errors: BUSY, EMPTY. Amortised.

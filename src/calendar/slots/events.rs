@@ -1,0 +1,68 @@
+//! What the engine asks of the slot table, and prefetching.
+
+use super::{AT_HAND, Slot, Slots};
+use crate::engine::{Entry, Events, Id};
+use crate::memory::{Pointing, prefetch, prefetch_near};
+
+/// Up to so many slots mostly stay in some cache.
+const IN_CACHE: usize = 1 << 15;
+
+/// A slot's first and last byte, which may be in two cache lines.
+#[inline(always)]
+fn ends<T>(slot: *const Slot<T>) -> [*const u8; 2] {
+    [slot.cast(), slot.wrapping_add(1).cast::<u8>().wrapping_sub(1)]
+}
+
+impl<T: Pointing> Slots<T> {
+    pub fn enable_prefetching_targets(&mut self) {
+        self.prefetch_targets = |slots, entries| {
+            for slot in entries.iter().rev().filter_map(|it| slots.slots.get(it.id.slot() as usize))
+            {
+                // Again, since a CPU may drop prefetches that come in a burst.
+                ends(slot).into_iter().for_each(prefetch_near);
+                slot.payload().inspect(|payload| prefetch(payload.target()));
+            }
+        };
+    }
+}
+
+impl<T> Events for Slots<T> {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.occupancy.len
+    }
+
+    #[inline(always)]
+    fn peak(&self) -> usize {
+        self.slots.len()
+    }
+
+    #[inline(always)]
+    fn priority(&self, id: Id) -> Option<i64> {
+        let slot = self.slots.get(id.slot() as usize)?;
+        (slot.turn == id.turn()).then_some(slot.priority)
+    }
+
+    #[inline(always)]
+    fn is_out_of_cache(&self) -> bool {
+        self.slots.len() > IN_CACHE
+    }
+
+    #[inline]
+    fn prefetch(&self, entries: &[Entry]) {
+        let slots =
+            entries.iter().map(|it| self.slots.as_ptr().wrapping_add(it.id.slot() as usize));
+        if self.is_out_of_cache() {
+            slots.flat_map(ends).for_each(prefetch);
+        } else if self.slots.len() > AT_HAND {
+            slots.for_each(|slot| prefetch_near(slot.wrapping_byte_add(size_of::<Slot<T>>() / 2)));
+        }
+    }
+
+    #[inline]
+    fn prefetch_targets(&self, entries: &[Entry]) {
+        if self.is_out_of_cache() {
+            (self.prefetch_targets)(self, entries);
+        }
+    }
+}
