@@ -301,7 +301,7 @@ fn first_live(pool: &mut Pool, list: &mut List, events: &impl Events) -> Option<
     None
 }
 
-/// Merges two lists that are in running order, without their dead. Needs two free chunks.
+/// Merges two lists that are in running order, and drops some of their dead. Needs two free chunks.
 fn merge(pool: &mut Pool, mut lists: [List; 2], events: &impl Events) -> List {
     let mut merged = List::default();
     let mut firsts =
@@ -312,10 +312,17 @@ fn merge(pool: &mut Pool, mut lists: [List; 2], events: &impl Events) -> List {
             return merged;
         }
         let list = &mut lists[side];
-        if pool.pop(list) && !list.is_empty() {
-            events.prefetch(pool.front(list));
+        if pool.front(list).last().is_some_and(|last| last.time < firsts[1 - side].time) {
+            // Lists that hardly overlap go a chunk at a time, with no look at their events.
+            pool.drain_chunk(list, |pool, entries| {
+                entries.iter().for_each(|&it| pool.push(&mut merged, it))
+            });
+        } else {
+            if pool.pop(list) && !list.is_empty() {
+                events.prefetch(pool.front(list));
+            }
+            pool.push(&mut merged, firsts[side].entry());
         }
-        pool.push(&mut merged, firsts[side].entry());
         firsts[side] = first_live(pool, list, events).unwrap_or(Rank::LAST);
     }
 }

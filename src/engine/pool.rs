@@ -178,13 +178,23 @@ impl Pool {
     #[inline(always)]
     pub fn drain(&mut self, mut list: List, mut sink: impl FnMut(&mut Self, &mut [Entry])) {
         while !list.is_empty() {
-            let skipped = list.head as usize % CHUNK;
-            let (&(mut chunk), count) = self.pop_chunk(&mut list);
-            if list.len() > CHUNK {
-                self.prefetch_chunk(self.next[list.head as usize / CHUNK] as usize);
-            }
-            sink(self, &mut chunk[skipped..skipped + count]);
+            self.drain_chunk(
+                &mut list,
+                #[inline(always)]
+                |pool, entries| sink(pool, entries),
+            );
         }
+    }
+
+    /// As `drain`, for only the first chunk of a list that is not empty.
+    #[inline(always)]
+    pub fn drain_chunk(&mut self, list: &mut List, sink: impl FnOnce(&mut Self, &mut [Entry])) {
+        let skipped = list.head as usize % CHUNK;
+        let (&(mut chunk), count) = self.pop_chunk(list);
+        if list.len() > CHUNK {
+            self.prefetch_chunk(self.next[list.head as usize / CHUNK] as usize);
+        }
+        sink(self, &mut chunk[skipped..skipped + count]);
     }
 
     /// Keeps the entries that `keep` accepts, as it leaves them, without a branch on its answer.
