@@ -88,11 +88,12 @@ fn count_places<const N: usize>(unsorted: &Unsorted, sorted: &mut [Entry; PLACES
     let shift = (u64::BITS - max.abs_diff(min).leading_zeros()).saturating_sub(TIME_BITS);
     // The index in the low bits makes keys distinct and the sort stable. Padding gets negative
     // keys, and so the places past the end.
-    let mut keys = [0; N];
-    for (index, (key, entry)) in (0..).zip(keys.iter_mut().zip(batch)) {
-        let time = (entry.time.wrapping_sub(min) as u64 >> shift) as i32;
-        *key = if index < len as i32 { time << INDEX_BITS } else { i32::MIN } | index;
-    }
+    let keys: [i32; N] = std::array::from_fn(|index| {
+        let time = (batch[index].time.wrapping_sub(min) as u64 >> shift) as i32;
+        // With an `if`, the compiler would go one by one to spare itself the loads.
+        let padding = (len as i32 - 1 - index as i32) & i32::MIN;
+        time << INDEX_BITS | padding | index as i32
+    });
     let mut places = [0u32; N];
     for others in keys.as_chunks::<4>().0.iter().take(len.div_ceil(4)) {
         for (place, &key) in places.iter_mut().zip(&keys) {
