@@ -90,6 +90,11 @@ impl Lanes {
         Ok(())
     }
 
+    #[inline]
+    pub fn list(&self, index: usize) -> List {
+        self.lanes[index].list
+    }
+
     pub fn lists(&self) -> impl Iterator<Item = List> {
         self.lanes.iter().map(|lane| lane.list)
     }

@@ -321,8 +321,13 @@ impl Engine {
             count
         });
         let (old, new) = self.bottom.entries().split_at(old_len);
-        events.prefetch(new);
-        events.prefetch_targets(new);
+        if events.is_out_of_cache() {
+            events.prefetch_targets(new);
+            // What follows in the lane then loads while these run.
+            self.pool.slices(self.lanes.list(lane)).take(3).for_each(|it| events.prefetch(it));
+        } else {
+            events.prefetch(new);
+        }
         self.gate = Entry::start_of(self.ready_limit.min(others).min(next));
         // New entries at the gate's time may pass too, if their turns set them apart from the old.
         if new[0].time == self.gate.time && self.gate.time < self.ready_limit {

@@ -77,8 +77,8 @@ impl Engine {
                 Unsorted { batch: &batch, len, times, mixed: self.mixed != 0 },
                 events,
             );
-            events.prefetch_targets(self.bottom.entries());
             if events.is_out_of_cache() {
+                events.prefetch_targets(self.bottom.entries());
                 self.prefetch_next_batch(events);
             }
         }

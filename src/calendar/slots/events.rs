@@ -50,19 +50,17 @@ impl<T> Events for Slots<T> {
 
     #[inline]
     fn prefetch(&self, entries: &[Entry]) {
-        let slots =
-            entries.iter().map(|it| self.slots.as_ptr().wrapping_add(it.id.slot() as usize));
+        let slot = |entry: &Entry| self.slots.as_ptr().wrapping_add(entry.id.slot() as usize);
+        let bytes = entries.iter().rev().map(slot).flat_map(ends);
         if self.is_out_of_cache() {
-            slots.flat_map(ends).for_each(prefetch);
+            bytes.for_each(prefetch);
         } else if self.slots.len() > AT_HAND {
-            slots.for_each(|slot| prefetch_near(slot.wrapping_byte_add(size_of::<Slot<T>>() / 2)));
+            bytes.for_each(prefetch_near);
         }
     }
 
     #[inline]
     fn prefetch_targets(&self, entries: &[Entry]) {
-        if self.is_out_of_cache() {
-            (self.prefetch_targets)(self, entries);
-        }
+        (self.prefetch_targets)(self, entries);
     }
 }
