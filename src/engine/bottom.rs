@@ -10,13 +10,14 @@ use super::{Entry, Events, Id, Rank, pool};
 use crate::memory::seldom;
 use std::hint::select_unpredictable;
 
+/// Up to so many entries, sorting every post into the bottom is cheaper than having rungs.
+pub(super) const FEW: usize = 40;
 /// A batch, and room for some posts among it.
 pub(super) const CAPACITY: usize = sort::BATCH + 16;
 /// Room above that, which only a lane's entries take.
 const EXTRA: usize = 7;
 /// An insertion moves so many entries at a time.
 const BLOCK: usize = 4;
-/// Up to so many entries, rewriting them all costs less than a mispredicted end of a search.
 const SHORT: usize = 4 * BLOCK;
 
 /// Later than any time that `try_insert` accepts, so that its search needs no other end.
@@ -36,15 +37,18 @@ pub(super) struct Bottom {
     len: usize,
     /// `try_insert` fills it only so far. At most `CAPACITY`.
     limit: usize,
+    /// Up to so many entries, rewriting them all costs less than a mispredicted end of a search.
+    short: usize,
 }
 
 impl Bottom {
-    pub fn new(limit: usize) -> Self {
-        Self { entries: [STOPPER; BLOCK + CAPACITY + EXTRA], len: 0, limit: limit.min(CAPACITY) }
+    pub fn new() -> Self {
+        Self { entries: [STOPPER; BLOCK + CAPACITY + EXTRA], len: 0, limit: FEW, short: SHORT }
     }
 
-    pub fn set_limit(&mut self, limit: usize) {
-        self.limit = limit.min(CAPACITY);
+    /// Alone, it takes every post, at any place. Otherwise most that it takes stay near the top.
+    pub fn set_alone(&mut self, is_alone: bool) {
+        (self.limit, self.short) = if is_alone { (FEW, SHORT) } else { (CAPACITY, 0) };
     }
 
     #[inline(always)]
@@ -132,7 +136,7 @@ impl Bottom {
                 std::array::from_fn(|index| block.add(index).read_volatile())
             };
             let (mut block, mut last_block) = (start.add(len), start.add(BLOCK));
-            if len > SHORT {
+            if len > self.short {
                 while moves(block) {
                     block.add(1).cast::<[Packed; BLOCK]>().write(read(block));
                     block = block.sub(BLOCK);

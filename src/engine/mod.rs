@@ -31,9 +31,6 @@ use refill::Pace;
 use rungs::Rungs;
 use sort::Sorter;
 
-/// Up to so many entries, sorting every post into the bottom is cheaper than having rungs.
-const FEW: usize = 40;
-
 pub(crate) struct Engine {
     bottom: Bottom,
     rungs: Rungs,
@@ -57,7 +54,7 @@ pub(crate) struct Engine {
 impl Engine {
     pub fn new() -> Self {
         Self {
-            bottom: Bottom::new(FEW),
+            bottom: Bottom::new(),
             rungs: Rungs::new(),
             lanes: Lanes::new(),
             pool: Pool::default(),
@@ -80,7 +77,7 @@ impl Engine {
 
     /// Keeps the memory.
     pub fn clear(&mut self) {
-        self.bottom = Bottom::new(FEW);
+        self.bottom = Bottom::new();
         self.rungs.clear();
         self.lanes.clear();
         self.pool.clear();
@@ -256,7 +253,7 @@ impl Engine {
         }
         self.bottom.drop_latest(count);
         self.is_filling = true;
-        self.bottom.set_limit(bottom::CAPACITY);
+        self.bottom.set_alone(false);
         Ok(())
     }
 
@@ -313,7 +310,7 @@ impl Engine {
     /// Stacks on the bottom a lane's entries before `rival`. No other lane has one before `others`.
     #[inline(always)]
     fn take_from_lane(&mut self, lane: usize, rival: Rank, others: i64, events: &impl Events) {
-        self.bottom.set_limit(bottom::CAPACITY);
+        self.bottom.set_alone(events.len() < bottom::FEW / 2);
         let (old_len, mut next) = (self.bottom.entries().len(), 0);
         self.bottom.stack(|room| {
             let count;

@@ -4,7 +4,7 @@
 use super::pool::{self, CHUNK, List};
 use super::rungs::Layout;
 use super::sort::{BATCH, Batch, Unsorted};
-use super::{Engine, Entry, Events, FEW, Rank, bottom};
+use super::{Engine, Entry, Events, Rank};
 
 /// The open ends of so many buckets still fit in the L2 cache.
 const MAX_BUCKETS: usize = 2048;
@@ -57,7 +57,7 @@ impl Engine {
         if len == 0 && more {
             self.split(events);
         }
-        self.bottom.set_limit(if self.rungs.len() == 0 { FEW } else { bottom::CAPACITY });
+        self.bottom.set_alone(self.rungs.len() == 0);
         if self.rungs.len() == 0 {
             // The pace of a calendar that has run dry says little about the next crowd.
             self.pace = Pace::default();

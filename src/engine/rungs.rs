@@ -7,7 +7,7 @@
 //!   rung is the top.
 //! - Buckets before a rung's `current` are empty, and no time after its floor maps to them.
 
-use super::FEW;
+use super::bottom::FEW;
 use super::pool::{CHUNK, List, Pool};
 use super::sort::{BATCH, Batch};
 use crate::error::{Error, Result};
