@@ -1,6 +1,6 @@
 //! Posting, moving and cancelling events.
 
-use super::{Action, Calendar, Event, Posted, Token};
+use super::{Action, Calendar, Event, Posted, Token, turns};
 use crate::engine::{Delay, Entry, Events, Id, Rank};
 use crate::error::{Refused, Result};
 use crate::memory::seldom;
@@ -79,7 +79,9 @@ impl<T, C: Time> Calendar<T, C> {
     /// [`NotFound`](crate::Error::NotFound), [`OutOfMemory`](crate::Error::OutOfMemory).
     #[inline]
     pub fn reschedule(&mut self, token: Token, time: C) -> Result {
-        self.move_to(token, time)?;
+        if self.try_move(token, time).is_none() {
+            self.move_to(token, time)?;
+        }
         self.report_pending(Action::Reschedule, token);
         Ok(())
     }
@@ -228,6 +230,21 @@ impl<T, C: Time> Calendar<T, C> {
             self.engine.consider_lane(due.time, delay, self.turns.next);
         }
         Ok(self.turns.take())
+    }
+
+    /// `move_to`, if that is a matter of appending an entry. It makes no call, and is so short that
+    /// a CPU can start on the next move while it waits for this one's slot.
+    #[inline(always)]
+    pub(crate) fn try_move(&mut self, token: Token, time: impl Time) -> Option<()> {
+        let Due { time, delay } = When::At(time).due(self.present.now()).ok()?;
+        let len = self.len();
+        let (index, slot) = self.slots.find_mut(token)?;
+        if seldom(self.turns.is_at_checkpoint()) || seldom(slot.turn < turns::FIRST) {
+            return None;
+        }
+        let entry = Entry { time, id: Id::new(index, self.turns.next) };
+        let is_moved = self.engine.try_replace(entry, slot.priority, delay?, len);
+        is_moved.then(|| (slot.time, slot.turn) = (time, self.turns.take()))
     }
 
     #[inline(always)]

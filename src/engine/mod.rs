@@ -163,6 +163,24 @@ impl Engine {
         true
     }
 
+    /// `try_append` and `note_dead` together, for one of so many events, if neither takes more.
+    #[inline(always)]
+    pub fn try_replace(
+        &mut self,
+        entry: Entry,
+        priority: i64,
+        delay: Delay,
+        events: usize,
+    ) -> bool {
+        if seldom(self.dead >= self.most_dead(events))
+            || seldom(self.try_append(entry, priority, delay) != Some(true))
+        {
+            return false;
+        }
+        self.dead += 1;
+        true
+    }
+
     /// Adds an entry, which `events` need not know yet. On failure the order is as before.
     /// With a `delay` it has the newest turn.
     #[inline(always)]
@@ -351,9 +369,14 @@ impl Engine {
     #[inline(always)]
     pub fn note_dead(&mut self, events: &impl Events) {
         self.dead += 1;
-        if self.dead > events.len() + self.rungs.bucket_count() + CHUNK {
+        if self.dead > self.most_dead(events.len()) {
             self.sweep(events);
         }
+    }
+
+    #[inline(always)]
+    fn most_dead(&self, events: usize) -> usize {
+        events + self.rungs.bucket_count() + CHUNK
     }
 
     /// Drops the dead entries.

@@ -33,6 +33,12 @@ impl Token {
         // SAFETY: only pending events get tokens, and their generations are odd.
         Self(unsafe { NonZeroU64::new_unchecked(u64::from(generation) << 32 | u64::from(index)) })
     }
+
+    /// Index and generation.
+    #[inline(always)]
+    fn parts(self) -> (u32, u32) {
+        (self.0.get() as u32, (self.0.get() >> 32) as u32)
+    }
 }
 
 const LAST_GENERATION: u32 = u32::MAX - 4;
@@ -269,11 +275,22 @@ impl<T> Slots<T> {
     /// The slot of a pending event.
     #[inline(always)]
     pub fn find(&self, token: Token) -> Option<u32> {
-        let (index, generation) = (token.0.get() as u32, (token.0.get() >> 32) as u32);
+        let (index, generation) = token.parts();
         match self.slots.get(index as usize) {
             Some(slot) if slot.generation == generation && generation % 2 == 1 => Some(index),
             _ => self.find_moved(token),
         }
+    }
+
+    /// As `find`, unless the event is one that `shrink` moved.
+    #[inline(always)]
+    pub fn find_mut(&mut self, token: Token) -> Option<(u32, &mut Slot<T>)> {
+        let (index, generation) = token.parts();
+        let slot = self.slots.get_mut(index as usize)?;
+        if seldom(slot.generation != generation) || seldom(generation % 2 == 0) {
+            return None;
+        }
+        Some((index, slot))
     }
 
     #[inline]

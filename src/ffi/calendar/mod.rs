@@ -6,13 +6,15 @@ mod inspect;
 
 mod post;
 
+mod change;
+
 mod run;
 
 mod visit;
 
 #[cfg(feature = "_internals")]
 pub mod exports {
-    pub use super::{inspect::*, post::*, run::*, visit::*, *};
+    pub use super::{change::*, inspect::*, post::*, run::*, visit::*, *};
 }
 
 use super::*;

@@ -2,8 +2,8 @@
 //!
 //! Callbacks may change the calendar on the way, so each walk is over a copy of the tokens.
 
+use super::change::cancel;
 use super::dispatch::{Handle, enter};
-use super::post::cancel;
 use super::*;
 use crate::ffi::output::put_all;
 
