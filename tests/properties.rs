@@ -17,7 +17,9 @@ fn check(flags: u8, seed: u64, len: usize, burst: u64) -> Summary {
     play(&random_script(flags, seed, len), burst)
 }
 
+/// `FEW_SEEDS` is for the address sanitizer, under which the models are twenty times as slow.
 fn both_clocks(flags: u8, seeds: u64) -> impl Iterator<Item = (u8, u64)> {
+    let seeds = if std::env::var_os("FEW_SEEDS").is_some() { seeds.div_ceil(5) } else { seeds };
     (0..seeds).flat_map(move |seed| [(flags, seed), (flags | F64, seed)])
 }
 
