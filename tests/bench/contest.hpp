@@ -34,6 +34,13 @@ inline uint64_t scaled(uint64_t count) {
     return std::getenv("BENCH_QUICK") ? std::min<uint64_t>(count, 3000) : count;
 }
 
+// glibc merges small freed blocks at the next large request, which would charge one contender for
+// the nodes that another has freed.
+inline void settle_allocator() {
+    void *volatile block = std::malloc(1 << 16);
+    std::free(block);
+}
+
 // Short turns spread this machine's changes of speed evenly. The figure is the mean over all
 // turns, since a median would leave out the calendar's rare large splits.
 inline void compete(std::vector<Contender> &all, uint64_t warm_up, uint64_t operations,
@@ -43,6 +50,7 @@ inline void compete(std::vector<Contender> &all, uint64_t warm_up, uint64_t oper
         uint64_t first = 0;
         for (Contender &contender : all) {
             uint64_t digest = 0;
+            settle_allocator();
             const double ns =
                 nanoseconds([&] { digest = contender.turn(turn < 0 ? warm_up : each); });
             if (turn >= 0) contender.ns += ns / double(each * turns);
