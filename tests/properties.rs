@@ -17,9 +17,7 @@ fn check(flags: u8, seed: u64, len: usize, burst: u64) -> Summary {
     play(&random_script(flags, seed, len), burst)
 }
 
-/// `FEW_SEEDS` is for the address sanitizer, under which the models are twenty times as slow.
 fn both_clocks(flags: u8, seeds: u64) -> impl Iterator<Item = (u8, u64)> {
-    let seeds = if std::env::var_os("FEW_SEEDS").is_some() { seeds.div_ceil(5) } else { seeds };
     (0..seeds).flat_map(move |seed| [(flags, seed), (flags | F64, seed)])
 }
 
@@ -58,7 +56,10 @@ fn queue_list_matches_its_model() {
 
 #[test]
 fn resource_level_and_tally_match_their_models() {
-    for (flags, seed) in [RESOURCE, LEVEL, TALLY].into_iter().flat_map(|it| both_clocks(it, 100)) {
+    // For the address sanitizer, under which all the seeds take minutes.
+    let seeds = if std::env::var_os("FEW_SEEDS").is_some() { 20 } else { 100 };
+    for (flags, seed) in [RESOURCE, LEVEL, TALLY].into_iter().flat_map(|it| both_clocks(it, seeds))
+    {
         assert!(check(flags, seed, 1500, [20, 1500][seed as usize % 2]).operations > 0);
     }
 }
