@@ -49,7 +49,7 @@ template <class Pattern> void batches(const std::string &work, Sizes sizes) {
 
 void hold() {
     std::ofstream plot("hold.tsv");
-    for (uint64_t pending : {1, 2, 4, 10, 30, 100, 1000, 10'000, 100'000, 1'000'000}) {
+    for (uint64_t pending : {1, 2, 4, 10, 30, 100, 1000, 10'000, 30'000, 100'000, 1'000'000}) {
         plot << pending;
         for (const Contender &it : steady("Hold", pending, line_up<Hold>(usual, scaled(pending))))
             plot << '\t' << it.ns;

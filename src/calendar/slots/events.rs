@@ -4,8 +4,8 @@ use super::{AT_HAND, Slot, Slots};
 use crate::engine::{Entry, Events, Id};
 use crate::memory::{Pointing, prefetch, prefetch_near};
 
-/// Up to so many slots mostly stay in some cache.
-const IN_CACHE: usize = 1 << 15;
+/// Up to so many slots fit in an L2 cache of 1 MB.
+const IN_CACHE: usize = 1 << 14;
 
 /// A slot's first and last byte, which may be in two cache lines.
 #[inline(always)]
