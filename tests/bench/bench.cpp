@@ -4,7 +4,7 @@
 
 #include "models.hpp"
 #include "queues.hpp"
-#include "recordings.hpp"
+#include "replay.hpp"
 #include "studies.hpp"
 #include <fstream>
 #include <malloc.h>
@@ -70,7 +70,20 @@ void shapes() {
 
 void timers() {
     steady<Timers>("Timers", usual, {1000, 100'000});
-    steady<Postponements>("Endless postponement", usual, {100'000, 1'000'000});
+    for (uint64_t pending : {100'000, 1'000'000}) {
+        auto all = line_up<Postponements>(usual, scaled(pending));
+        all.insert(all.begin() + 4,
+                   {"indexed heap", start<Postponements<IndexedHeap>>(usual, scaled(pending)), true});
+        steady("Endless postponement", pending, all);
+    }
+    replay_on_calendars("A server's timers", servers_timers(1600));
+}
+
+void series() { steady<Periodic>("Series of one period", usual, {1000, 10'000, 100'000}); }
+
+void cascades() {
+    steady<Chain>("One time, each posts one", usual, {50, 100});
+    steady<Tree>("One time, each posts two", usual, {1000, 100'000});
 }
 
 void priorities() {
@@ -261,9 +274,9 @@ int main(int argc, char **argv) try {
         {"drain", drain},           {"pop", pop},
         {"worst", worst},           {"peers", peers},
         {"closures", closures},     {"event_queue", event_queue},
-        {"queue_list", queue_list}, {"latency", latency}};
+        {"queue_list", queue_list}, {"series", series}, {"cascades", cascades}, {"latency", latency}};
     if (argc > 1 && argv[1] == std::string("replay")) {
-        std::for_each(argv + 2, argv + argc, replay_file);
+        replay_files({argv + 2, argv + argc});
         return 0;
     }
     std::set<std::string> wanted(argv + 1, argv + argc);

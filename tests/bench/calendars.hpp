@@ -14,6 +14,7 @@
 template <class T, class Library = Linked> class Nextev {
     static constexpr bool f64 = std::is_same_v<T, double>;
     std::vector<nextev_token> timers;
+    T popped = 0;
 
 public:
     using Time = T;
@@ -42,18 +43,26 @@ public:
     void set_timer(Time delay, nextev_callback callback, size_t timer, int64_t priority = 0) {
         post(delay, priority, callback, as_data(timer), &timers[timer]);
     }
-    // While the clock is at 0.
-    void move_timer(Time time, nextev_callback, size_t timer) {
+    // The delay counts from the last pop.
+    void move_timer(Time delay, nextev_callback, size_t timer, int64_t = 0) {
         if constexpr (f64)
-            Library::calendar_reschedule_f64(self, timers[timer], time);
+            Library::calendar_reschedule_f64(self, timers[timer], popped + delay);
         else
-            Library::calendar_reschedule(self, timers[timer], time);
+            Library::calendar_reschedule(self, timers[timer], popped + delay);
+    }
+    void post_every(Time first, Time period, nextev_callback callback, void *data) {
+        if constexpr (f64)
+            Library::calendar_post_every_f64(self, first, period, 0, callback, nullptr, data,
+                                             nullptr);
+        else
+            Library::calendar_post_every(self, first, period, 0, callback, nullptr, data, nullptr);
     }
     void cancel(size_t timer) { Library::calendar_cancel(self, timers[timer]); }
     bool peek() { return Library::calendar_peek(self, nullptr) == NEXTEV_OK; }
     void *pop() {
         nextev_event event;
         Library::calendar_pop(self, &event);
+        popped = f64 ? T(event.time_f64) : T(event.time);
         return event.data;
     }
     void run(uint64_t count) { Library::calendar_run_at_most(self, count); }
@@ -68,9 +77,9 @@ template <class Derived> struct Baseline {
     int64_t now = 0;
 
     Derived &self() { return static_cast<Derived &>(*this); }
-    void move_timer(Time time, Callback callback, size_t timer) {
+    void move_timer(Time delay, Callback callback, size_t timer, int64_t priority = 0) {
         self().cancel(timer);
-        self().set_timer(time, callback, timer);
+        self().set_timer(delay, callback, timer, priority);
     }
     void *pop() { return self().peek(), self().take().second; }
     void run(uint64_t count) {
@@ -159,20 +168,20 @@ public:
     }
 };
 
-// The usual answer to ties: a vector of events for each time. Each timer is set at most once, and
-// is skipped if it was cancelled.
+// The usual answer to ties: a vector of events for each time. A timer that was cancelled or
+// moved is skipped.
 class MapOfVectors : public Baseline<MapOfVectors> {
     struct Event {
         int64_t priority;
         Action action;
-        bool is_timer;
+        uint32_t version; // 0 unless it is a timer
     };
     struct Instant {
         std::vector<Event> events;
         size_t taken = 0;
     };
     std::map<int64_t, Instant> map;
-    std::vector<char> cancelled;
+    std::vector<uint32_t> versions;
 
     void add(Time delay, const Event &event) {
         auto &[events, taken] = map[now + delay];
@@ -183,21 +192,20 @@ class MapOfVectors : public Baseline<MapOfVectors> {
     }
 
 public:
-    explicit MapOfVectors(size_t timer_count) : cancelled(timer_count) {}
+    explicit MapOfVectors(size_t timer_count) : versions(timer_count) {}
     void post(Time delay, int64_t priority, Callback callback, void *data) {
-        add(delay, {priority, {callback, data}, false});
+        add(delay, {priority, {callback, data}, 0});
     }
     void set_timer(Time delay, Callback callback, size_t timer, int64_t priority = 0) {
-        cancelled[timer] = false;
-        add(delay, {priority, {callback, as_data(timer)}, true});
+        add(delay, {priority, {callback, as_data(timer)}, ++versions[timer]});
     }
-    void cancel(size_t timer) { cancelled[timer] = true; }
+    void cancel(size_t timer) { versions[timer]++; }
     bool peek() {
         while (!map.empty()) {
             auto &[events, taken] = map.begin()->second;
             if (taken == events.size())
                 map.erase(map.begin());
-            else if (events[taken].is_timer && cancelled[as_id(events[taken].action.second)])
+            else if (events[taken].version && events[taken].version != versions[as_id(events[taken].action.second)])
                 taken++;
             else
                 return true;

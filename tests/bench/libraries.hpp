@@ -13,7 +13,8 @@
     X(calendar_reschedule) X(calendar_reschedule_f64) X(calendar_cancel) X(calendar_peek) \
     X(calendar_pop) X(calendar_run_at_most) X(event_queue_new) X(event_queue_free) \
     X(event_queue_insert) X(event_queue_pop) X(queue_list_new) X(queue_list_free) \
-    X(queue_list_insert) X(queue_list_set_time) X(queue_list_pop_first)
+    X(queue_list_insert) X(queue_list_set_time) X(queue_list_pop_first) \
+    X(calendar_post_every) X(calendar_post_every_f64)
 // clang-format on
 
 struct Linked {

@@ -3,6 +3,7 @@
 
 #include "calendars.hpp"
 #include "contest.hpp"
+#include "indexed_heap.hpp"
 #include <memory>
 
 // Callbacks find their model through `active`, which costs every contender the same.
@@ -197,5 +198,50 @@ template <class Calendar> struct Postponements : Model<Calendar, Postponements<C
             this->calendar.move_timer(this->draw(), Base::note, id);
             absorb(this->digest, this->calendar.peek());
         }
+    }
+};
+
+// Every event is at one time, and posts `Fan` more there with a priority of its own or one more.
+// With a fan of 2, it is always one more, until `size` are pending and they all run out.
+template <class Calendar, int fan> struct Cascade : Model<Calendar, Cascade<Calendar, fan>> {
+    using Base = typename Cascade::Model;
+    size_t size, pending = 0;
+    bool grows = true;
+
+    Cascade(const Delays &delays, size_t most) : Base(delays), size(most) {
+        while (pending < (fan == 1 ? size : 1)) post(0);
+    }
+    void post(uintptr_t priority) {
+        pending++;
+        this->calendar.post(0, int64_t(priority), fire, as_data(priority));
+    }
+    static void fire(typename Base::Self *self, void *data) {
+        Cascade &model = *Base::active;
+        Base::note(self, data);
+        model.pending--;
+        if (fan == 1) return model.post(as_id(data) + (model.draw() > Base::ticks(unit / 2)));
+        model.grows = model.pending == 0 || (model.grows && model.pending < model.size);
+        if (model.grows) model.post(as_id(data) + 1), model.post(as_id(data) + 1);
+    }
+};
+template <class Calendar> using Chain = Cascade<Calendar, 1>;
+template <class Calendar> using Tree = Cascade<Calendar, 2>;
+
+// Events of one period that start at random times. nextev has series, and the others post again.
+template <class Calendar> struct Periodic : Model<Calendar, Periodic<Calendar>> {
+    using Base = typename Periodic::Model;
+
+    Periodic(const Delays &delays, size_t pending) : Base(delays) {
+        for (size_t id = 0; id < pending; id++) {
+            const auto first = Base::ticks(id * 0x9E3779B9 % unit);
+            if constexpr (std::is_void_v<typename Base::Self>)
+                this->calendar.post(first, 0, again, as_data(id));
+            else
+                this->calendar.post_every(first, Base::ticks(unit), Base::note, as_data(id));
+        }
+    }
+    static void again(typename Base::Self *self, void *data) {
+        Base::note(self, data);
+        Base::active->calendar.post(unit, 0, again, data);
     }
 };

@@ -48,6 +48,17 @@ struct MapQueue {
     }
 };
 
+struct VectorsQueue {
+    std::map<int64_t, std::vector<void *>> map;
+    size_t taken = 0; // of the first vector
+    void insert(int64_t time, void *event) { map[time].push_back(event); }
+    void pop(int64_t &time, void *&event) {
+        const auto first = map.begin();
+        time = first->first, event = first->second[taken++];
+        if (taken == first->second.size()) map.erase(first), taken = 0;
+    }
+};
+
 template <class Queue> Turn queue_hold(const Delays &delays, size_t pending) {
     auto queue = std::make_shared<Queue>();
     Draws<int64_t> draw(delays);

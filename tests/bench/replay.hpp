@@ -1,0 +1,112 @@
+// Replaying recordings on the calendars and the event queues.
+#pragma once
+
+#include "models.hpp"
+#include "queues.hpp"
+#include "recording.hpp"
+#include <filesystem>
+
+// Each turn plays it all on a new calendar.
+template <class Calendar> Turn replay(const Recording &recording) {
+    return [&recording](uint64_t) {
+        using Operation = Recording::Operation;
+        Calendar calendar(recording.timers);
+        uint64_t digest = 0;
+        for (const Operation &it : recording.operations) {
+            if (it.kind == Operation::take)
+                absorb(digest, as_id(calendar.pop()));
+            else if (it.kind == Operation::post)
+                calendar.post(it.delay, it.priority, nullptr, as_data(it.id));
+            else if (it.kind == Operation::move)
+                calendar.move_timer(it.delay, nullptr, it.id, it.priority);
+            else if (it.kind == Operation::cancel)
+                calendar.cancel(it.id);
+            else
+                calendar.set_timer(it.delay, nullptr, it.id, it.priority);
+        }
+        return digest;
+    };
+}
+
+// An event queue as a calendar with no priorities and no moves. It skips cancelled timers.
+template <class Queue> class Skipping {
+    static constexpr uintptr_t timer_mark = uintptr_t(1) << 31;
+    Queue queue;
+    std::vector<char> cancelled;
+    int64_t now = 0;
+
+public:
+    explicit Skipping(size_t timers) : cancelled(timers) {}
+    void post(int64_t delay, int64_t, std::nullptr_t, void *data) { queue.insert(now + delay, data); }
+    void set_timer(int64_t delay, std::nullptr_t, size_t timer, int64_t) {
+        queue.insert(now + delay, as_data(timer | timer_mark));
+    }
+    void move_timer(int64_t, std::nullptr_t, size_t, int64_t) {
+        throw std::logic_error("an event queue cannot move an event");
+    }
+    void cancel(size_t timer) { cancelled[timer] = true; }
+    void *pop() {
+        void *data;
+        do queue.pop(now, data);
+        while (as_id(data) & timer_mark && cancelled[as_id(data) ^ timer_mark]);
+        return data;
+    }
+};
+
+inline void replay_all(const std::string &name, const Recording &recording,
+                       std::vector<Contender> all) {
+    const size_t size = recording.operations.size();
+    const int turns = std::clamp<int>(scaled(20'000'000) / size, 1, 40);
+    compete(all, size, size * turns, turns);
+    print_row(name, recording.mean_pending, all);
+}
+
+inline void replay_on_calendars(const std::string &name, const Recording &recording) {
+    std::vector<Contender> all{{"nextev", replay<Nextev<int64_t>>(recording)},
+                               {"priority_queue", replay<BinaryHeap>(recording), true},
+                               {"Boost 4-ary", replay<BoostHeap>(recording), true},
+                               {"indexed heap", replay<IndexedHeap>(recording), true},
+                               {"multimap", replay<Multimap>(recording), true},
+                               {"map of vectors", replay<MapOfVectors>(recording), true}};
+    if (Earlier::library) all.push_back({"earlier", replay<Nextev<int64_t, Earlier>>(recording)});
+    replay_all(name, recording, all);
+}
+
+inline void replay_on_queues(const std::string &name, const Recording &recording) {
+    using Heap = HeapQueue<std::priority_queue<QueueItem>>;
+    std::vector<Contender> all{{"event queue", replay<Skipping<NextevQueue<Linked>>>(recording)},
+                               {"priority_queue", replay<Skipping<Heap>>(recording), true},
+                               {"map of vectors", replay<Skipping<VectorsQueue>>(recording), true}};
+    if (Earlier::library)
+        all.push_back({"earlier", replay<Skipping<NextevQueue<Earlier>>>(recording)});
+    replay_all(name, recording, all);
+}
+
+inline void replay_files(const std::vector<std::string> &paths) {
+    std::vector<std::pair<std::string, Recording>> recordings;
+    for (const std::string &path : paths)
+        recordings.emplace_back(std::filesystem::path(path).stem(), path);
+    for (const auto &[name, it] : recordings) replay_on_calendars(name, it);
+    for (const auto &[name, it] : recordings)
+        if (!it.has_moves && !it.needs_priorities) replay_on_queues(name, it);
+}
+
+// A server's connections each have a timeout, which a request moves to the same millisecond or a
+// later one. After four requests on average the connection closes, and a new one takes its place.
+// Only the timer of the server's own housekeeping ever runs.
+inline Recording servers_timers(size_t connections) {
+    constexpr int64_t timeout = 60'000;
+    Recording it;
+    std::mt19937_64 random(1);
+    std::vector<int64_t> posted(connections);
+    int64_t posts = 0;
+    for (int64_t &number : posted) number = posts++, it.post(timeout, 0);
+    for (uint64_t step = 0; step < scaled(400'000); step++) {
+        if (step % 200 == 0) posts++, it.post(1, 0), it.take();
+        int64_t &number = posted[random() % connections];
+        it.move(posts - number, timeout);
+        if (random() % 4 == 0) it.cancel(posts - number), number = posts++, it.post(timeout, 0);
+    }
+    it.finish();
+    return it;
+}
