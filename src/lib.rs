@@ -29,33 +29,24 @@
 #![warn(clippy::missing_errors_doc)]
 
 mod calendar;
-mod engine;
+mod clock;
 mod error;
 mod event_queue;
 mod ffi;
-mod follower;
-mod indexed_heap;
-mod level;
-mod line;
 mod memory;
-mod queue_list;
-mod resource;
-mod shared_clock;
 mod stats;
-mod tally;
-mod time;
+mod waiting;
 
 pub use calendar::{
     Action, Calendar, Event, Interrupter, Outcome, SameTimeStats, Token, TraceHook,
 };
+pub use clock::Time;
 pub use error::{Error, Refused};
 pub use event_queue::EventQueue;
-pub use level::Level;
-pub use queue_list::{Discipline, QueueList};
-pub use resource::{Resource, ResourceStats, Served};
-pub use stats::{QueueStats, Summary};
-pub use tally::Tally;
-pub use time::Time;
+pub use stats::{Summary, level::Level, tally::Tally};
+pub use waiting::queue_list::{Discipline, QueueList};
+pub use waiting::recorder::QueueStats;
+pub use waiting::resource::{Resource, Served, stats::ResourceStats};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

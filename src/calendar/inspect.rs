@@ -1,8 +1,8 @@
 //! Looking at a calendar without changing what it will do.
 
 use super::{Calendar, Event, SameTimeStats, Token};
-use crate::engine::Events;
-use crate::time::Time;
+use crate::calendar::engine::Events;
+use crate::clock::Time;
 
 /// What a trace hook is told of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

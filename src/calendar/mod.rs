@@ -1,5 +1,6 @@
 //! The calendar: a clock, a table of pending events, and the engine that orders them.
 
+pub(crate) mod engine;
 mod inspect;
 mod post;
 mod present;
@@ -17,11 +18,11 @@ pub(crate) use run::Run;
 pub use run::{Interrupter, Outcome};
 pub use slots::Token;
 
-use crate::engine::{Engine, Events, Id, Rank};
+use crate::calendar::engine::{Engine, Events, Id, Rank};
+use crate::clock::shared::SharedClock;
+use crate::clock::{Clock, Time, upcoming};
 use crate::error::{Error, Refused, Result};
 use crate::memory::{Pointing, reserve};
-use crate::shared_clock::SharedClock;
-use crate::time::{Clock, Time, upcoming};
 use present::Present;
 use run::Control;
 use slots::Slots;
@@ -222,7 +223,7 @@ impl<T, C: Time> Calendar<T, C> {
     }
 
     /// Panics unless the engine's invariants hold.
-    pub fn check(&self) -> crate::engine::Shape {
+    pub fn check(&self) -> crate::calendar::engine::Shape {
         self.engine.check(self.len() - self.specials.len(), &self.slots)
     }
 

@@ -1,10 +1,10 @@
 //! Posting, moving and cancelling events.
 
 use super::{Action, Calendar, Event, Posted, Token, turns};
-use crate::engine::{Delay, Entry, Events, Id, Rank};
+use crate::calendar::engine::{Delay, Entry, Events, Id, Rank};
+use crate::clock::{Time, upcoming};
 use crate::error::{Refused, Result};
 use crate::memory::seldom;
-use crate::time::{Time, upcoming};
 
 /// When an event is to run, and its place among its equals.
 #[derive(Clone, Copy)]

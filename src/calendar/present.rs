@@ -1,7 +1,7 @@
 //! A calendar's clock, and what it remembers of the events that moved it.
 
+use crate::clock::shared::SharedClock;
 use crate::memory::seldom;
-use crate::shared_clock::SharedClock;
 
 /// How many events shared their time. The present time counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! Run control: when a run ends, and where that leaves the clock.
 
 use super::{Action, Calendar, Event};
+use crate::clock::Time;
+use crate::clock::shared::SharedClock;
 use crate::error::{Error, Result};
 use crate::memory::seldom;
-use crate::shared_clock::SharedClock;
-use crate::time::Time;
 use std::fmt;
 use std::ops::ControlFlow::{self, Break, Continue};
 

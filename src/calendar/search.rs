@@ -1,10 +1,10 @@
 //! Finding pending events, and listing them in running order.
 
 use super::{Calendar, Event, Token};
-use crate::engine::{Events, Rank};
+use crate::calendar::engine::{Events, Rank};
+use crate::clock::Time;
 use crate::error::Result;
 use crate::memory::reserve;
-use crate::time::Time;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

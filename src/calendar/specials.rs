@@ -5,10 +5,10 @@
 
 use super::slots::Slots;
 use super::{Action, Calendar, Event, Posted, Token, turns};
-use crate::engine::{Entry, Id, Rank};
+use crate::calendar::engine::{Entry, Id, Rank};
+use crate::clock::{Clock, Time};
 use crate::error::{Error, Refused, Result};
-use crate::indexed_heap::{IndexedHeap, Keyed};
-use crate::time::{Clock, Time};
+use crate::waiting::resource::indexed_heap::{IndexedHeap, Keyed};
 
 struct Series<T> {
     clock: Clock,

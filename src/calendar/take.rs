@@ -3,10 +3,10 @@
 use super::present::absorb;
 use super::slots::Plain;
 use super::{Action, Calendar, Event};
-use crate::engine::Entry;
+use crate::calendar::engine::Entry;
+use crate::clock::{Clock, Key, Time};
 use crate::error::{Error, Result};
 use crate::memory::seldom;
-use crate::time::{Clock, Key, Time};
 
 /// The next event, and where it waits.
 #[derive(Clone, Copy)]

@@ -4,10 +4,10 @@
 //! reached, the pending events are numbered afresh, which is at most once in about 2³⁰ posts.
 
 use super::Calendar;
-use crate::engine::{Events, Id};
+use crate::calendar::engine::{Events, Id};
+use crate::clock::Time;
 use crate::error::Result;
 use crate::memory::{MAX_ITEMS, reserve};
-use crate::time::Time;
 
 /// Lower numbers are indices, which a slot keeps in place of a turn when it has no entry.
 pub(super) const FIRST: u32 = MAX_ITEMS as u32 + 1;

@@ -2,8 +2,8 @@
 
 mod heap;
 
+use crate::clock::Time;
 use crate::error::{Error, Refused, Result};
-use crate::time::Time;
 use heap::Heap;
 use std::fmt;
 use std::marker::PhantomData;

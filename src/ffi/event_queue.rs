@@ -1,7 +1,7 @@
 //! The event queue's C API.
 
 use super::*;
-use crate::EventQueue;
+use crate::event_queue::EventQueue;
 use std::ffi::c_void;
 
 /// An array heap of timed events, whose every operation has a worst-case bound (growth aside).

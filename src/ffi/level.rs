@@ -4,7 +4,7 @@ use super::calendar::nextev_calendar;
 use super::output::put_sized;
 use super::tally::nextev_summary;
 use super::*;
-use crate::Level;
+use crate::stats::level::Level;
 
 /// Statistics of a value over time, such as a stock. It follows its calendar as a list does: they
 /// may be freed in any order, and a calendar's reset restarts only its statistics. A value held for

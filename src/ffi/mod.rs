@@ -34,9 +34,9 @@ pub mod exports {
     pub use super::{level::*, resource::*, tally::*};
 }
 
-use crate::Discipline;
+use crate::clock::{Clock, Time};
 use crate::memory::try_box;
-use crate::time::{Clock, Time};
+use crate::waiting::queue_list::Discipline;
 use status::*;
 use std::mem::MaybeUninit;
 

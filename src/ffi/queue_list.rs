@@ -3,7 +3,7 @@
 use super::calendar::nextev_calendar;
 use super::output::put_all;
 use super::*;
-use crate::QueueList;
+use crate::waiting::queue_list::QueueList;
 use std::ffi::c_void;
 
 /// A waiting line with statistics, always in order of HIGHER priority first, then the discipline.

@@ -3,7 +3,7 @@
 use super::output::{put_report, put_sized};
 use super::queue_list::nextev_queue_list;
 use super::*;
-use crate::QueueStats;
+use crate::waiting::recorder::QueueStats;
 use std::ffi::c_char;
 
 /// Statistics since the last reset and up to the present time. A mean or deviation with too little

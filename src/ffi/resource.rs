@@ -4,7 +4,7 @@ use super::calendar::nextev_calendar;
 use super::output::{put_all, put_report, put_sized};
 use super::queue_stats::nextev_queue_stats;
 use super::*;
-use crate::{Resource, ResourceStats};
+use crate::waiting::resource::{Resource, stats::ResourceStats};
 use std::ffi::{c_char, c_void};
 
 /// Identical servers and the line in front of them. It follows its calendar as a list does, and

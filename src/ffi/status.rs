@@ -1,6 +1,6 @@
 //! Statuses and the version. The constants' names in C are in `cbindgen.toml`.
 
-use crate::error::Error;
+use crate::error::{Error, Refused};
 use std::ffi::{CStr, c_char};
 
 pub type nextev_status = i32;
@@ -46,8 +46,8 @@ impl From<Error> for Status {
     }
 }
 
-impl<T> From<crate::Refused<T>> for Status {
-    fn from(refused: crate::Refused<T>) -> Self {
+impl<T> From<Refused<T>> for Status {
+    fn from(refused: Refused<T>) -> Self {
         refused.error.into()
     }
 }

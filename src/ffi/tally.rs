@@ -2,7 +2,7 @@
 
 use super::output::put_sized;
 use super::*;
-use crate::{Summary, Tally};
+use crate::stats::{Summary, tally::Tally};
 
 /// With too little data a real field is NaN. May grow at its end, as nextev_queue_stats may.
 #[repr(C)]

@@ -1,18 +1,12 @@
-//! The statistics that lists, levels, resources and tallies share.
+//! The tally and the level, and the arithmetic that they share with lists and resources.
 //!
 //! Nothing here raises the floating-point exceptions "invalid" or "divide by zero", which some
 //! simulators trap.
 
-mod moments;
-mod queue;
-mod report;
-mod time_weighted;
-
-pub(crate) use moments::Moments;
-pub use queue::QueueStats;
-pub(crate) use queue::Recorder;
-pub(crate) use report::Report;
-pub(crate) use time_weighted::TimeWeighted;
+pub(crate) mod level;
+pub(crate) mod moments;
+pub(crate) mod tally;
+pub(crate) mod time_weighted;
 
 /// The statistics of a [`Tally`](crate::Tally) or a [`Level`](crate::Level). With too little data a
 /// real field is NaN.

@@ -1,7 +1,7 @@
 //! The statistics of a value over time.
 
-use super::Moments;
-use crate::time::Clock;
+use super::moments::Moments;
+use crate::clock::Clock;
 
 /// A value, and the key of the time at which it was first reached.
 #[derive(Clone, Copy)]

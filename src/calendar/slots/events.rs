@@ -1,7 +1,7 @@
 //! What the engine asks of the slot table, and prefetching.
 
 use super::{AT_HAND, Slot, Slots};
-use crate::engine::{Entry, Events, Id};
+use crate::calendar::engine::{Entry, Events, Id};
 use crate::memory::{Pointing, prefetch, prefetch_near};
 
 /// Up to so many slots fit in an L2 cache of 1 MB.

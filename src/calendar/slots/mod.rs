@@ -11,10 +11,10 @@ mod events;
 mod shrink;
 
 use super::Event;
-use crate::engine::{Entry, Id};
+use crate::calendar::engine::{Entry, Id};
+use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::memory::{MAX_ITEMS, reserve_by, seldom};
-use crate::time::Time;
 use shrink::Moved;
 use std::mem::MaybeUninit;
 use std::num::NonZeroU64;

@@ -2,7 +2,7 @@
 
 use super::dispatch::{Handle, enter};
 use super::*;
-use crate::Action;
+use crate::calendar::Action;
 
 /// # Safety
 /// `calendar` is NULL or live.

@@ -5,7 +5,7 @@
 //! Invariant: a `Handle` points to a live calendar, which `free` refuses while a callback is open.
 
 use super::*;
-use crate::Action;
+use crate::calendar::Action;
 use crate::memory::seldom;
 use std::marker::PhantomData;
 use std::ptr::NonNull;

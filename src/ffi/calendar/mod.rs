@@ -18,8 +18,8 @@ pub mod exports {
 }
 
 use super::*;
+use crate::calendar::{Calendar, Event, Interrupter, Token};
 use crate::memory::Pointing;
-use crate::{Calendar, Event, Interrupter, Token};
 use dispatch::prepare_unwinder;
 use std::borrow::Borrow;
 use std::ffi::c_void;

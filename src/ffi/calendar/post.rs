@@ -2,10 +2,10 @@
 
 use super::dispatch::{Handle, enter};
 use super::*;
-use crate::calendar::{Post, When};
-use crate::engine::{Delay, Entry, Id};
+use crate::calendar::engine::{Delay, Entry, Id};
+use crate::calendar::{Action, Post, When};
+use crate::error::Refused;
 use crate::memory::seldom;
-use crate::{Action, Refused};
 
 /// Most posts make no call here. The others end in a jump, so that these save no registers for it.
 ///

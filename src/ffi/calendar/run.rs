@@ -2,8 +2,7 @@
 
 use super::dispatch::{Handle, Open, enter};
 use super::*;
-use crate::calendar::Run;
-use crate::{Action, Outcome};
+use crate::calendar::{Action, Outcome, Run};
 use std::ops::ControlFlow::{Break, Continue};
 
 #[inline(always)]

@@ -2,11 +2,11 @@
 
 mod timing;
 
+use crate::clock::{Clock, Time};
 use crate::error::{Error, Refused, Result};
-use crate::line::{Line, NONE, Node, Priority, hash};
 use crate::memory::MAX_ITEMS;
-use crate::stats::Recorder;
-use crate::time::{Clock, Time};
+use crate::waiting::line::{Line, NONE, Node, Priority, hash};
+use crate::waiting::recorder::Recorder;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::ffi::CStr;

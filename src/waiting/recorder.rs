@@ -1,8 +1,8 @@
 //! A waiting line's statistics.
 
-use super::time_weighted::Reached;
-use super::{Moments, TimeWeighted};
-use crate::time::Clock;
+use crate::clock::Clock;
+use crate::stats::moments::Moments;
+use crate::stats::time_weighted::{Reached, TimeWeighted};
 
 /// A [`QueueList`](crate::QueueList)'s statistics, since the last reset and up to the present.
 ///

@@ -4,8 +4,8 @@
 //! the line has nodes. Until then a resource pays nothing for it.
 
 use crate::error::Result;
-use crate::indexed_heap::{IndexedHeap, Keyed};
-use crate::line::{Line, Node, Priority};
+use crate::waiting::line::{Line, Node, Priority};
+use crate::waiting::resource::indexed_heap::{IndexedHeap, Keyed};
 use std::cmp::Reverse;
 
 pub(super) struct Holder<E> {

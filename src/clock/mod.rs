@@ -1,6 +1,9 @@
 //! The two kinds of time. Both map to an `i64` key that sorts as they do, with 0 for time 0, so
 //! that the structures compare only integers.
 
+pub(crate) mod follower;
+pub(crate) mod shared;
+
 use crate::error::{Error, Result};
 use std::fmt::Debug;
 

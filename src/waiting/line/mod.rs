@@ -11,9 +11,9 @@ mod classes;
 mod index;
 mod ranks;
 
+use crate::clock::mirror_negative;
 use crate::error::{Error, Result};
 use crate::memory::reserve;
-use crate::time::mirror_negative;
 use classes::Classes;
 use foldhash::fast::FixedState;
 use index::Index;

@@ -1,7 +1,10 @@
 //! A resource's statistics.
 
 use super::Resource;
-use crate::stats::{QueueStats, Report, TimeWeighted, divide};
+use crate::stats::divide;
+use crate::stats::time_weighted::TimeWeighted;
+use crate::waiting::recorder::QueueStats;
+use crate::waiting::report::Report;
 use std::fmt::Display;
 use std::hash::Hash;
 

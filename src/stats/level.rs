@@ -1,10 +1,11 @@
 //! The level: statistics of a value over time.
 
+use super::Summary;
+use super::time_weighted::TimeWeighted;
 use crate::calendar::Calendar;
+use crate::clock::follower::Follower;
+use crate::clock::{Clock, Time};
 use crate::error::{Error, Result};
-use crate::follower::Follower;
-use crate::stats::{Summary, TimeWeighted};
-use crate::time::{Clock, Time};
 use std::fmt;
 
 /// Statistics of a value over time, such as a stock.

@@ -3,16 +3,15 @@
 //! Invariant: the holders have room for every entity here, so that serving needs no memory.
 
 mod holders;
-mod stats;
-
-pub use stats::ResourceStats;
+pub(crate) mod indexed_heap;
+pub(crate) mod stats;
 
 use crate::calendar::Calendar;
+use crate::clock::Time;
 use crate::error::{Error, Refused, Result};
-use crate::line::{Node, Priority, hash};
 use crate::memory::MAX_ITEMS;
-use crate::queue_list::{Discipline, Position, QueueList};
-use crate::time::Time;
+use crate::waiting::line::{Node, Priority, hash};
+use crate::waiting::queue_list::{Discipline, Position, QueueList};
 use holders::Holders;
 use stats::Usage;
 use std::fmt;

@@ -1,6 +1,6 @@
 //! Batch means, and the confidence interval that they give.
 
-use crate::stats::Moments;
+use crate::stats::moments::Moments;
 use special::Beta;
 
 const MOST: usize = 64;

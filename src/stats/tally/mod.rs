@@ -4,7 +4,8 @@ mod batches;
 mod histogram;
 
 use crate::error::{Error, Result};
-use crate::stats::{Moments, Summary, divide};
+use crate::stats::moments::Moments;
+use crate::stats::{Summary, divide};
 use batches::Batches;
 use histogram::Histogram;
 use std::fmt;

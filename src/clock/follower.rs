@@ -2,7 +2,7 @@
 //!
 //! A calendar does not know its followers, so each finds out about a reset for itself.
 
-use crate::shared_clock::SharedClock;
+use crate::clock::shared::SharedClock;
 
 pub(crate) struct Follower {
     clock: SharedClock,

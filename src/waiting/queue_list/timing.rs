@@ -2,11 +2,12 @@
 
 use super::QueueList;
 use crate::calendar::Calendar;
+use crate::clock::Time;
+use crate::clock::follower::Follower;
+use crate::clock::shared::SharedClock;
 use crate::error::{Error, Result};
-use crate::follower::Follower;
-use crate::shared_clock::SharedClock;
-use crate::stats::{QueueStats, Recorder, Report};
-use crate::time::Time;
+use crate::waiting::recorder::{QueueStats, Recorder};
+use crate::waiting::report::Report;
 use std::fmt::Display;
 use std::hash::Hash;
 

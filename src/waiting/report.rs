@@ -1,6 +1,8 @@
 //! The plain-text report: a line of headings and a line of values.
 
-use crate::{Discipline, QueueStats, ResourceStats};
+use super::queue_list::Discipline;
+use super::recorder::QueueStats;
+use super::resource::stats::ResourceStats;
 use std::fmt::{self, Display, Write};
 
 pub(crate) struct Report<D> {
