@@ -57,7 +57,8 @@ impl<T, C: Time> Calendar<T, C> {
     /// Which events, if any, is not promised.
     #[inline]
     pub fn upcoming_data(&self) -> impl Iterator<Item = &T> {
-        let live = self.engine.upcoming().filter(|&id| self.slots.is_live(id));
+        let is_due = |&id: &_| self.slots.is_live(id) && self.slots.postponed_to(id).is_none();
+        let live = self.engine.upcoming().filter(is_due);
         live.filter_map(|id| self.slots.get(id.slot()).payload())
     }
 
@@ -75,7 +76,7 @@ impl<T, C: Time> Calendar<T, C> {
     /// Switches the fingerprint on, starting it from 0, or off.
     pub fn set_fingerprint(&mut self, on: bool) {
         self.fingerprint = on.then_some(0);
-        self.update_ready_limit();
+        self.engine.set_always_search(on);
     }
 
     /// A hash of the times and priorities of the events taken, in order; 0 while switched off.

@@ -6,8 +6,8 @@ mod post;
 mod present;
 mod run;
 mod search;
+mod series;
 mod slots;
-mod specials;
 mod take;
 mod turns;
 
@@ -26,7 +26,6 @@ use crate::memory::{Pointing, reserve};
 use present::Present;
 use run::Control;
 use slots::Slots;
-use specials::Specials;
 use std::fmt;
 use turns::Turns;
 
@@ -68,7 +67,10 @@ pub struct Event<T, C = i64> {
 pub struct Calendar<T, C: Time = i64> {
     engine: Engine,
     slots: Slots<T>,
-    specials: Specials<T>,
+    /// Set by the first series, so that nothing else needs payloads that can be cloned.
+    copy: Option<fn(&T) -> T>,
+    /// How many pending events are passive.
+    passive: usize,
     turns: Turns,
     present: Present,
     /// `C::CLOCK`, except in the C API, which passes either clock's keys as ticks.
@@ -89,7 +91,8 @@ impl<T, C: Time> Calendar<T, C> {
         Ok(Self {
             engine: Engine::new(),
             slots: Slots::new(),
-            specials: Specials::new(),
+            copy: None,
+            passive: 0,
             turns: Turns::starting_after(0),
             present: Present::new(SharedClock::new()?),
             clock: C::CLOCK,
@@ -152,12 +155,12 @@ impl<T, C: Time> Calendar<T, C> {
         reserve(&mut ranks, self.len())?;
         ranks.extend(self.engine.entries().filter_map(|entry| self.slots.rank(entry)));
         ranks.sort_unstable();
-        let (mut engine, specials) = (self.engine.empty_copy(), self.specials.empty_copy()?);
+        let mut engine = self.engine.empty_copy();
         ranks.iter().try_for_each(|&rank| engine.push(rank, None, &self.slots))?;
-        self.slots.shrink(|new_slot| {
-            engine.rename(&|id| Id::new(new_slot(id.slot()), id.turn()));
-            self.specials.move_into(specials, new_slot);
-        })?;
+        if self.slots.has_notes() {
+            engine.reserve_put_backs()?;
+        }
+        self.slots.shrink(|new_slot| engine.rename(&|id| Id::new(new_slot(id.slot()), id.turn())))?;
         self.engine = engine;
         Ok(())
     }
@@ -172,12 +175,11 @@ impl<T, C: Time> Calendar<T, C> {
             }
         }
         self.engine.clear();
-        self.specials.clear();
+        self.passive = 0;
         self.slots.clear();
         self.turns = Turns::starting_after(0);
         self.present.restart(start);
         self.fingerprint = self.fingerprint.and(Some(0));
-        self.update_ready_limit();
     }
 
     pub(crate) fn shared_clock(&self) -> SharedClock {
@@ -224,7 +226,7 @@ impl<T, C: Time> Calendar<T, C> {
 
     /// Panics unless the engine's invariants hold.
     pub fn check(&self) -> crate::calendar::engine::Shape {
-        self.engine.check(self.len() - self.specials.len(), &self.slots)
+        self.engine.check(self.len(), &self.slots)
     }
 
     /// Brings an empty calendar's counters to within `steps` of their ends, and limits its slots.

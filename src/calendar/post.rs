@@ -1,6 +1,6 @@
 //! Posting, moving and cancelling events.
 
-use super::{Action, Calendar, Event, Posted, Token, turns};
+use super::{Action, Calendar, Event, Posted, Token};
 use crate::calendar::engine::{Delay, Entry, Events, Id, Rank};
 use crate::clock::{Time, upcoming};
 use crate::error::{Refused, Result};
@@ -92,13 +92,8 @@ impl<T, C: Time> Calendar<T, C> {
     /// [`NotFound`](crate::Error::NotFound), [`OutOfMemory`](crate::Error::OutOfMemory).
     pub fn set_priority(&mut self, token: Token, priority: i64) -> Result {
         let slot = self.slot_of(token)?;
-        let time = self.slots.get(slot).time;
-        match self.position(slot) {
-            Some(position) => self.move_special(position, time, priority, false),
-            None => {
-                self.move_ordinary(slot, Due { time, delay: Some(Delay(u32::MAX)) }, priority)?
-            }
-        }
+        let due = Due { time: self.slots.due(slot).time, delay: Some(Delay(u32::MAX)) };
+        self.replace_entry(slot, due, priority)?;
         self.report_pending(Action::Reschedule, token);
         Ok(())
     }
@@ -226,50 +221,69 @@ impl<T, C: Time> Calendar<T, C> {
     fn take_turn(&mut self, due: Due) -> Result<u32> {
         let Some(delay) = due.delay else { return self.take_turn_ahead() };
         if self.turns.is_at_checkpoint() {
-            self.pass_checkpoint()?;
+            self.reserve_for_turns()?;
+            self.pass_checkpoint();
             self.engine.consider_lane(due.time, delay, self.turns.next);
         }
         Ok(self.turns.take())
     }
 
-    /// `move_to`, if that is a matter of appending an entry. It makes no call, and is so short that
-    /// a CPU can start on the next move while it waits for this one's slot.
+    /// `move_to`, if that is a matter of writing a note or appending an entry. It makes no call, and
+    /// is so short that a CPU can start on the next move while it waits for this one's slot.
     #[inline(always)]
     pub(crate) fn try_move(&mut self, token: Token, time: impl Time) -> Option<()> {
         let Due { time, delay } = When::At(time).due(self.present.now()).ok()?;
         let len = self.len();
-        let (index, slot) = self.slots.find_mut(token)?;
-        if seldom(self.turns.is_at_checkpoint()) || seldom(slot.turn < turns::FIRST) {
+        let event = self.slots.movable(token)?;
+        if seldom(self.turns.is_at_checkpoint()) {
             return None;
         }
-        let entry = Entry { time, id: Id::new(index, self.turns.next) };
-        let is_moved = self.engine.try_replace(entry, slot.priority, delay?, len);
-        is_moved.then(|| (slot.time, slot.turn) = (time, self.turns.take()))
+        if time >= event.slot.time {
+            return self.engine.can_put_back().then(|| event.postpone(time, self.turns.take()));
+        }
+        let entry = Entry { time, id: Id::new(event.index, self.turns.next) };
+        self.engine.try_replace(entry, event.slot.priority, delay?, len).then(|| {
+            self.turns.take();
+            event.place(entry);
+        })
     }
 
     #[inline(always)]
     pub(crate) fn move_to(&mut self, token: Token, time: impl Time) -> Result {
         let due = When::At(time).due(self.present.now())?;
         let slot = self.slot_of(token)?;
-        let priority = self.slots.get(slot).priority;
-        let Some(position) = self.position(slot) else {
-            return self.move_ordinary(slot, due, priority);
-        };
-        self.move_special(position, due.time, priority, true);
+        self.slots.reserve_note(slot)?;
+        self.engine.reserve_put_backs()?;
+        if due.time >= self.slots.get(slot).time {
+            let id = Id::new(slot, self.take_turn(due)?);
+            self.slots.postpone(Entry { time: due.time, id });
+        } else {
+            self.replace_entry(slot, due, self.slots.get(slot).priority)?;
+        }
+        if let Some(index) = self.slots.role(slot).series() {
+            (self.slots.series[index].first, self.slots.series[index].number) = (due.time, 0);
+        }
         Ok(())
     }
 
+    /// Gives a pending event a new entry, behind its equals.
     #[inline(always)]
-    fn move_ordinary(&mut self, slot: u32, due: Due, priority: i64) -> Result {
+    fn replace_entry(&mut self, slot: u32, due: Due, priority: i64) -> Result {
         let entry = Entry { time: due.time, id: Id::new(slot, self.take_turn(due)?) };
         let appended = self.engine.try_append(entry, priority, due.delay.unwrap_or_default());
         if !appended.unwrap_or_else(|| self.engine.try_insert(entry, || priority, &self.slots)) {
             self.engine.push(Rank::new(entry, priority), due.delay, &self.slots)?;
         }
-        let slot = self.slots.set_turn(slot, entry.id.turn());
-        (slot.time, slot.priority) = (due.time, priority);
+        self.slots.place(entry, priority);
         self.engine.note_dead(&self.slots);
         Ok(())
+    }
+
+    /// `remove`, if that is quick and the payload is accepted. It makes no call.
+    #[inline(always)]
+    pub(crate) fn try_discard(&mut self, token: Token, accept: impl FnOnce(&T) -> bool) -> bool {
+        let len = self.len();
+        self.engine.try_kill(len, || self.slots.try_remove(token, accept).is_some())
     }
 
     #[inline(always)]
@@ -279,10 +293,7 @@ impl<T, C: Time> Calendar<T, C> {
 
     #[inline(always)]
     pub(super) fn remove_slot(&mut self, slot: u32) -> Event<T> {
-        if let Some(position) = self.position(slot) {
-            return self.remove_special(position);
-        }
-        let event = self.slots.remove(slot);
+        let event = self.vacate(slot);
         self.engine.note_dead(&self.slots);
         event
     }

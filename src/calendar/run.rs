@@ -226,11 +226,11 @@ impl<T, C: Time> Calendar<T, C> {
         if run.budget == 0 || (run.needs_active && self.active_len() == 0) {
             return Break(Ok(Outcome::Done));
         }
-        let Some(next) = self.next().filter(|next| next.time() <= run.last) else {
+        let Some(next) = self.next().filter(|next| next.time <= run.last) else {
             self.present.idle_until(run.end);
             return Break(Ok(Outcome::Done));
         };
-        if self.present.concurrent >= self.control.look_at && next.time() == self.present.now() {
+        if self.present.concurrent >= self.control.look_at && next.time == self.present.now() {
             return Break(Err(Error::Livelock));
         }
         run.budget -= 1;

@@ -45,10 +45,7 @@ impl<T, C: Time> Calendar<T, C> {
     /// Looks at the soonest events first, and gives up when a scan of them all would be faster.
     fn find_near(&self, is_match: &mut impl FnMut(u32) -> bool) -> Option<Option<u32>> {
         let (mut best, mut budget) = (None, self.slots.peak() / SCAN_SPEED + 64);
-        let time_of = |best: Option<u32>| best.map_or(i64::MAX, |slot| self.slots.get(slot).time);
-        for slot in self.specials.slots().filter(|&slot| is_match(slot)) {
-            self.keep_sooner(&mut best, slot);
-        }
+        let time_of = |best: Option<u32>| best.map_or(i64::MAX, |slot| self.slots.due(slot).time);
         // A match soon in one lane cuts short the walk of the others, so try all their starts first.
         let mut is_done = false;
         for reach in [SCAN_SPEED, usize::MAX] {
@@ -59,7 +56,9 @@ impl<T, C: Time> Calendar<T, C> {
                         break;
                     } else if is_match(entry.id.slot()) {
                         self.keep_sooner(&mut best, entry.id.slot());
-                        break;
+                        if self.slots.postponed_to(entry.id).is_none() {
+                            break;
+                        }
                     }
                 }
             }
@@ -80,6 +79,12 @@ impl<T, C: Time> Calendar<T, C> {
         Some(best)
     }
 
+    /// What orders a pending event among the others.
+    #[inline]
+    fn order(&self, slot: u32) -> Rank {
+        Rank::new(self.slots.due(slot), self.slots.get(slot).priority)
+    }
+
     fn keep_sooner(&self, best: &mut Option<u32>, slot: u32) {
         if best.is_none_or(|best| self.order(slot) < self.order(best)) {
             *best = Some(slot);
@@ -97,7 +102,7 @@ impl<T, C: Time> Calendar<T, C> {
             }
         } else {
             let live = self.engine.entries().filter(|entry| self.slots.is_live(entry.id));
-            let all = live.map(|entry| entry.id.slot()).chain(self.specials.slots());
+            let all = live.map(|entry| entry.id.slot());
             all.filter(|&it| self.slots.get(it).payload().is_some_and(&mut matches))
                 .for_each(visit);
         }
@@ -109,13 +114,12 @@ impl<T, C: Time> Calendar<T, C> {
         &self,
         matches: F,
     ) -> Result<impl Iterator<Item = Token> + use<T, C, F>> {
-        let (mut all, mut room) = (Vec::<Reverse<(Rank, u64, _)>>::new(), Ok(()));
+        let (mut all, mut room) = (Vec::<Reverse<(Rank, _)>>::new(), Ok(()));
         self.for_each_match(matches, |slot| {
             room = room.and_then(|()| reserve(&mut all, 1));
-            let (rank, move_number) = self.order(slot);
-            all.extend(room.ok().map(|()| Reverse((rank, move_number, self.slots.token(slot).0))));
+            all.extend(room.ok().map(|()| Reverse((self.order(slot), self.slots.token(slot).0))));
         });
         let mut heap = room.map(|()| BinaryHeap::from(all))?;
-        Ok(std::iter::from_fn(move || heap.pop().map(|Reverse((.., token))| Token(token))))
+        Ok(std::iter::from_fn(move || heap.pop().map(|Reverse((_, token))| Token(token))))
     }
 }

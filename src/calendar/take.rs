@@ -8,31 +8,11 @@ use crate::clock::{Clock, Key, Time};
 use crate::error::{Error, Result};
 use crate::memory::seldom;
 
-/// The next event, and where it waits.
-#[derive(Clone, Copy)]
-pub(super) enum Next {
-    Ordinary(Entry),
-    Special { slot: u32, time: i64 },
-}
-
-impl Next {
-    #[inline(always)]
-    pub fn time(&self) -> i64 {
-        match self {
-            Self::Ordinary(entry) => entry.time,
-            Self::Special { time, .. } => *time,
-        }
-    }
-}
-
 impl<T, C: Time> Calendar<T, C> {
     /// The next event. An earlier one may still be posted.
     #[inline]
     pub fn peek(&mut self) -> Option<Event<&T, C>> {
-        let slot = match self.next()? {
-            Next::Ordinary(entry) => entry.id.slot(),
-            Next::Special { slot, .. } => slot,
-        };
+        let slot = self.next()?.id.slot();
         Some(self.slots.event(slot))
     }
 
@@ -60,7 +40,7 @@ impl<T, C: Time> Calendar<T, C> {
     /// [`Error::InvalidTime`], [`Error::TimeInPast`], [`Error::EventSkipped`].
     pub fn advance_to(&mut self, time: C) -> Result {
         let time = self.upcoming(time)?;
-        if self.next().is_some_and(|next| next.time() < time) {
+        if self.next().is_some_and(|next| next.time < time) {
             return Err(Error::EventSkipped);
         }
         self.present.idle_until(time);
@@ -86,36 +66,24 @@ impl<T, C: Time> Calendar<T, C> {
     /// Takes the next event, untraced, unless it is later than the key `last`.
     #[inline]
     pub(crate) fn take_until(&mut self, last: i64) -> Option<Event<T>> {
-        let next = self.next().filter(|next| next.time() <= last)?;
+        let next = self.next().filter(|next| next.time <= last)?;
         Some(self.take(next))
     }
 
-    /// Tells the engine from which time on `take_ready` would skip something.
-    pub(super) fn update_ready_limit(&mut self) {
-        let first_special = self.specials.first().map_or(i64::MAX, |(_, rank)| rank.time);
-        self.engine.set_ready_limit(self.fingerprint.map_or(first_special, |_| i64::MIN));
+    #[inline(always)]
+    pub(super) fn next(&mut self) -> Option<Entry> {
+        self.engine.next(&mut self.slots)
     }
 
+    /// Takes what `next` has just given.
     #[inline(always)]
-    pub(super) fn next(&mut self) -> Option<Next> {
-        let ordinary = self.engine.next(&self.slots);
-        match self.specials.first() {
-            Some((slot, rank)) if ordinary.is_none_or(|next| rank <= next) => {
-                Some(Next::Special { slot, time: rank.time })
-            }
-            _ => ordinary.map(|rank| Next::Ordinary(rank.entry())),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn take(&mut self, next: Next) -> Event<T> {
-        let event = match next {
-            Next::Ordinary(entry) => {
-                self.engine.remove();
-                self.slots.remove(entry.id.slot())
-            }
-            Next::Special { .. } => self.take_special(),
-        };
+    pub(super) fn take(&mut self, next: Entry) -> Event<T> {
+        let slot = next.id.slot();
+        let event = self.slots.role(slot).series().and_then(|series| self.repeat(series));
+        let event = event.unwrap_or_else(|| {
+            self.engine.remove();
+            self.vacate(slot)
+        });
         self.present.arrive_at(event.time);
         if let Some(fingerprint) = &mut self.fingerprint {
             let time = match self.clock {

@@ -4,12 +4,11 @@
 //! reached, the pending events are numbered afresh, which is at most once in about 2³⁰ posts.
 
 use super::Calendar;
-use crate::calendar::engine::{Events, Id};
 use crate::clock::Time;
 use crate::error::Result;
-use crate::memory::{MAX_ITEMS, reserve};
+use crate::memory::MAX_ITEMS;
 
-/// Lower numbers are indices, which a slot keeps in place of a turn when it has no entry.
+/// Lower numbers are indices, which a vacant slot keeps in place of a turn.
 pub(super) const FIRST: u32 = MAX_ITEMS as u32 + 1;
 const MIDDLE: u32 = 1 << 31;
 /// One post in so many takes the long way, and looks for a delay that deserves a lane. A prime, so
@@ -50,22 +49,28 @@ impl Turns {
 }
 
 impl<T, C: Time> Calendar<T, C> {
+    /// Sees to the memory that `pass_checkpoint` may need. A series has done so when it was posted.
+    #[inline]
+    pub(super) fn reserve_for_turns(&mut self) -> Result {
+        if self.turns.next == u32::MAX { self.engine.reserve_put_backs() } else { Ok(()) }
+    }
+
     /// Sets the next checkpoint, so that `Turns::take` has a turn to give.
     #[inline(never)]
-    pub(super) fn pass_checkpoint(&mut self) -> Result {
+    pub(super) fn pass_checkpoint(&mut self) {
         self.slots.tidy(STRIDE);
         if self.turns.next == u32::MAX {
-            self.renumber()?;
+            self.renumber();
         } else {
             self.turns.checkpoint = self.turns.next.saturating_add(STRIDE);
         }
-        Ok(())
     }
 
     /// A turn before all others.
     pub(super) fn take_turn_ahead(&mut self) -> Result<u32> {
         if self.turns.ahead == FIRST {
-            self.renumber()?;
+            self.engine.reserve_put_backs()?;
+            self.renumber();
         }
         self.engine.expect_old_turns();
         self.turns.ahead -= 1;
@@ -73,20 +78,8 @@ impl<T, C: Time> Calendar<T, C> {
     }
 
     #[cold]
-    fn renumber(&mut self) -> Result {
-        let mut old = Vec::new();
-        reserve(&mut old, self.slots.len())?;
-        self.engine.sweep(&self.slots);
-        old.extend(self.engine.entries().map(|entry| entry.id.turn()));
-        old.extend(self.specials.turns_mut().map(|turn| *turn));
-        old.sort_unstable();
-        let new = |turn| MIDDLE + old.partition_point(|&other| other < turn) as u32;
-        for entry in self.engine.entries() {
-            self.slots.set_turn(entry.id.slot(), new(entry.id.turn()));
-        }
-        self.engine.rename(&|id| Id::new(id.slot(), new(id.turn())));
-        self.specials.turns_mut().for_each(|turn| *turn = new(*turn));
-        self.turns = Turns::starting_after(old.len() as u32);
-        Ok(())
+    fn renumber(&mut self) {
+        self.engine.renumber(MIDDLE, &mut self.slots);
+        self.turns = Turns::starting_after(self.len() as u32);
     }
 }

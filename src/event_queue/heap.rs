@@ -4,20 +4,63 @@
 //! children of node `i` are `4i + 1` to `4i + 4`. Times have an array of their own, so that
 //! choosing a child reads 32 bytes; sequence numbers are read only on ties.
 //!
-//! A pop leaves the root vacant, its event moved out. An insert usually follows and fills it,
-//! which saves moving the last leaf there and back. Every other item's event is initialised.
+//! A pop leaves the root vacant, its node moved out. An insert usually follows and fills it,
+//! which saves moving the last leaf there and back. Every other item's content is initialised.
+//! The heap drops no event: its owner pops them all.
 
 use crate::error::Result;
 use crate::memory::{prefetch_near, reserve};
 use std::hint::select_unpredictable;
-use std::mem::MaybeUninit;
+use std::mem::ManuallyDrop;
 
 /// Beyond so many nodes, the heap is unlikely to be in the nearer caches.
 const LARGE: usize = 1 << 13;
 
+/// One event, or a group of them: see `groups`.
+pub(super) enum Node<T> {
+    Event(T),
+    Group(u32),
+}
+
+/// A node, and its place among equals, in no more room than an event and a number.
 struct Item<T> {
+    /// Odd for a group.
     sequence: u64,
-    event: MaybeUninit<T>,
+    content: Content<T>,
+}
+
+union Content<T> {
+    event: ManuallyDrop<T>,
+    group: u32,
+    vacant: (),
+}
+
+impl<T> Item<T> {
+    /// # Safety
+    /// It is not vacant.
+    #[inline(always)]
+    unsafe fn node(&self) -> Node<&T> {
+        // SAFETY: the sequence says which field was written.
+        unsafe {
+            match self.sequence % 2 {
+                0 => Node::Event(&*self.content.event),
+                _ => Node::Group(self.content.group),
+            }
+        }
+    }
+
+    /// # Safety
+    /// It is not vacant, and counts as vacant from now on.
+    #[inline(always)]
+    unsafe fn read(&self) -> Node<T> {
+        // SAFETY: as the caller promises.
+        unsafe {
+            match self.node() {
+                Node::Event(event) => Node::Event(std::ptr::read(event)),
+                Node::Group(group) => Node::Group(group),
+            }
+        }
+    }
 }
 
 pub(super) struct Heap<T> {
@@ -37,18 +80,13 @@ impl<T> Heap<T> {
         self.times.len() - usize::from(self.vacant_root)
     }
 
-    pub fn clear(&mut self) {
-        if !std::mem::needs_drop::<T>() {
-            self.times.truncate(self.vacant_root.into());
-            self.items.truncate(self.vacant_root.into());
-        }
-        // Leaves first, so that the rest is still a heap should a drop panic.
-        while self.len() > 0 {
-            if let Some((_, item)) = self.times.pop().zip(self.items.pop()) {
-                // SAFETY: it was not a vacant root, and has left the heap.
-                drop(unsafe { item.event.assume_init() });
-            }
-        }
+    /// Removes any node that leaves the rest a heap.
+    pub fn pop_leaf(&mut self) -> Option<(i64, Node<T>)> {
+        let last = self.times.len().checked_sub(1).filter(|_| self.len() > 0)?;
+        // SAFETY: it is not a vacant root, and leaves the heap at once.
+        let node = unsafe { self.items[last].read() };
+        self.items.pop();
+        self.times.pop().map(|time| (time, node))
     }
 
     #[inline]
@@ -59,27 +97,31 @@ impl<T> Heap<T> {
     }
 
     #[inline]
-    pub fn peek(&self) -> Option<(i64, &T)> {
+    pub fn peek(&self) -> Option<(i64, Node<&T>)> {
         let candidates =
             if self.vacant_root { 1..self.times.len().min(5) } else { 0..self.len().min(1) };
         let age = |node: usize| self.items[node].sequence.wrapping_sub(self.sequence) as i64;
         let first = candidates.min_by_key(|&node| (self.times[node], age(node)))?;
         // SAFETY: it is not a vacant root.
-        Some((self.times[first], unsafe { self.items[first].event.assume_init_ref() }))
+        Some((self.times[first], unsafe { self.items[first].node() }))
     }
 
     /// Needs room.
     #[inline(always)]
-    pub fn push(&mut self, time: i64, event: T) {
-        let item = Item { sequence: self.sequence, event: MaybeUninit::new(event) };
-        self.sequence = self.sequence.wrapping_add(1);
+    pub fn push(&mut self, time: i64, node: Node<T>) {
+        let (mark, content) = match node {
+            Node::Event(event) => (0, Content { event: ManuallyDrop::new(event) }),
+            Node::Group(group) => (1, Content { group }),
+        };
+        let item = Item { sequence: self.sequence + mark, content };
+        self.sequence = self.sequence.wrapping_add(2);
         // SAFETY: either the root is vacant, or a leaf is added to be the hole.
         unsafe {
             let mut hole = if std::mem::take(&mut self.vacant_root) {
                 self.sink_root()
             } else {
                 self.times.push(time);
-                self.items.push(Item { sequence: 0, event: MaybeUninit::uninit() });
+                self.items.push(Item { sequence: 0, content: Content { vacant: () } });
                 Hole::at(self, self.times.len() - 1)
             };
             // The newest event is behind its equals, so times alone decide.
@@ -91,14 +133,14 @@ impl<T> Heap<T> {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<(i64, T)> {
+    pub fn pop(&mut self) -> Option<(i64, Node<T>)> {
         if self.vacant_root {
             self.fill_root();
         }
         let (&time, item) = self.times.first().zip(self.items.first())?;
         self.vacant_root = true;
         // SAFETY: the root was not vacant, and now is.
-        Some((time, unsafe { item.event.assume_init_read() }))
+        Some((time, unsafe { item.read() }))
     }
 
     /// Fills the vacant root from the last leaf.
@@ -141,12 +183,6 @@ impl<T> Heap<T> {
             }
             hole
         }
-    }
-}
-
-impl<T> Drop for Heap<T> {
-    fn drop(&mut self) {
-        self.clear();
     }
 }
 
@@ -239,9 +275,11 @@ mod tests {
     fn ties_keep_their_order_where_the_sequence_number_wraps() {
         for limit in [u64::from(u32::MAX), u64::MAX / 2, u64::MAX] {
             let mut heap = Heap::new();
-            heap.sequence = limit - 50;
-            (0..100).for_each(|event| heap.push(7, event));
-            (0..100).for_each(|event| assert_eq!(heap.pop(), Some((7, event))));
+            heap.sequence = limit - 51;
+            (0..100).for_each(|event| heap.push(7, Node::Event(event)));
+            (0..100).for_each(|event| {
+                assert!(matches!(heap.pop(), Some((7, Node::Event(it))) if it == event))
+            });
         }
     }
 }

@@ -12,13 +12,28 @@ pub struct nextev_event_queue {
     clock: Clock,
 }
 
+/// An event that joins a group makes no call here. The others end in a jump, so that it saves no
+/// registers for them.
 #[inline(always)]
 fn insert<C: Time>(
     queue: Option<&mut nextev_event_queue>,
     time: C,
     event: *mut c_void,
 ) -> nextev_status {
-    with(queue, |queue| Ok(queue.inner.insert(key(queue.clock, time)?, event)?))
+    #[inline(never)]
+    extern "C" fn slowly(
+        queue: &mut nextev_event_queue,
+        time: i64,
+        event: *mut c_void,
+    ) -> nextev_status {
+        status(queue.inner.insert_slowly(time, event).map_err(Status::from))
+    }
+    let Some(queue) = queue else { return INVALID_ARGUMENT.0 };
+    match key(queue.clock, time) {
+        Ok(time) if queue.inner.try_insert(time, event).is_ok() => OK.0,
+        Ok(time) => slowly(queue, time, event),
+        Err(refusal) => refusal.0,
+    }
 }
 
 #[inline(always)]
@@ -36,8 +51,26 @@ fn peek<C: Time>(
     })
 }
 
+/// Likewise.
 #[inline(always)]
 fn pop<C: Time>(
+    mut queue: Option<&mut nextev_event_queue>,
+    time: Option<&mut MaybeUninit<C>>,
+    event: Option<&mut MaybeUninit<*mut c_void>>,
+) -> nextev_status {
+    if let Some(it) = &mut queue
+        && it.clock == C::CLOCK
+        && let Some((key, next)) = it.inner.try_pop()
+    {
+        put(time, C::from_key(key));
+        put(event, next);
+        return OK.0;
+    }
+    pop_slowly(queue, time, event)
+}
+
+#[inline(never)]
+extern "C" fn pop_slowly<C: Time>(
     queue: Option<&mut nextev_event_queue>,
     time: Option<&mut MaybeUninit<C>>,
     event: Option<&mut MaybeUninit<*mut c_void>>,

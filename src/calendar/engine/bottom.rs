@@ -16,6 +16,7 @@ pub(super) const FEW: usize = 40;
 pub(super) const CAPACITY: usize = sort::BATCH + 16;
 /// Room above that, which only a lane's entries take.
 const EXTRA: usize = 7;
+pub(super) const ROOM: usize = CAPACITY + EXTRA;
 /// An insertion moves so many entries at a time.
 const BLOCK: usize = 4;
 const SHORT: usize = 4 * BLOCK;
@@ -33,27 +34,28 @@ type Packed = [u64; 2];
 
 #[repr(C, align(16))]
 pub(super) struct Bottom {
-    entries: [Entry; BLOCK + CAPACITY + EXTRA],
+    entries: [Entry; BLOCK + ROOM],
     len: usize,
     /// `try_insert` fills it only so far. At most `CAPACITY`.
-    limit: usize,
+    limit: u32,
     /// Up to so many entries, rewriting them all costs less than a mispredicted end of a search.
-    short: usize,
+    short: u32,
 }
 
 impl Bottom {
     pub fn new() -> Self {
-        Self { entries: [STOPPER; BLOCK + CAPACITY + EXTRA], len: 0, limit: FEW, short: SHORT }
+        Self { entries: [STOPPER; BLOCK + ROOM], len: 0, limit: FEW as u32, short: SHORT as u32 }
     }
 
     /// Alone, it takes every post, at any place. Otherwise most that it takes stay near the top.
     pub fn set_alone(&mut self, is_alone: bool) {
-        (self.limit, self.short) = if is_alone { (FEW, SHORT) } else { (CAPACITY, 0) };
+        let (limit, short) = if is_alone { (FEW, SHORT) } else { (CAPACITY, 0) };
+        (self.limit, self.short) = (limit as u32, short as u32);
     }
 
     #[inline(always)]
     pub fn is_full(&self) -> bool {
-        self.len >= self.limit
+        self.len >= self.limit as usize
     }
 
     /// The next entry last.
@@ -72,6 +74,12 @@ impl Bottom {
     pub fn next_or_stopper(&self) -> Entry {
         // SAFETY: `len` entries follow the stoppers.
         unsafe { *self.entries.get_unchecked(BLOCK - 1 + self.len) }
+    }
+
+    /// The entry half way down, or a stopper if there is none.
+    #[inline(always)]
+    pub fn middle(&self) -> Entry {
+        self.entries[(BLOCK + self.len / 2).min(BLOCK - 1 + self.len)]
     }
 
     #[inline(always)]
@@ -99,7 +107,7 @@ impl Bottom {
     pub fn stack(&mut self, take: impl FnOnce(&mut [Entry]) -> usize) {
         // Whole chunks, and short of the capacity if that allows, so that the next post need not spill.
         let chunks = (CAPACITY - 8).saturating_sub(self.len) / CHUNK;
-        let end = (self.len + CHUNK * chunks.max(1)).min(CAPACITY + EXTRA);
+        let end = (self.len + CHUNK * chunks.max(1)).min(ROOM);
         let room = &mut self.entries[BLOCK..][self.len..end];
         let count = take(room);
         if count < room.len() {
@@ -118,7 +126,7 @@ impl Bottom {
         self.len -= count;
     }
 
-    /// Puts an entry behind all others of its time, and returns its place, for `promote`.
+    /// Puts an entry behind all others of its time, and returns its place.
     /// `None` if the bottom is full, or the time is `i64::MAX`.
     #[inline(always)]
     pub fn try_insert(&mut self, entry: Entry) -> Option<usize> {
@@ -136,7 +144,7 @@ impl Bottom {
                 std::array::from_fn(|index| block.add(index).read_volatile())
             };
             let (mut block, mut last_block) = (start.add(len), start.add(BLOCK));
-            if len > self.short {
+            if len > self.short as usize {
                 while moves(block) {
                     block.add(1).cast::<[Packed; BLOCK]>().write(read(block));
                     block = block.sub(BLOCK);
@@ -161,10 +169,15 @@ impl Bottom {
         }
     }
 
-    /// Moves the entry that `try_insert` put here ahead of those of its time that it `passes`.
+    /// As `try_insert`, and then moves it ahead of those of its time that it `passes`. It also
+    /// declines if that would be most of the bottom, where `insert` has the shorter way.
     #[inline(always)]
-    pub fn promote(&mut self, mut at: usize, entry: Entry, passes: impl Fn(Id) -> bool) {
-        let Some(entries) = self.entries.get_mut(..BLOCK + self.len) else { return };
+    pub fn try_insert_among_equals(&mut self, entry: Entry, passes: impl Fn(Id) -> bool) -> bool {
+        if self.len > SHORT && self.middle().time == entry.time && passes(self.middle().id) {
+            return false;
+        }
+        let Some(mut at) = self.try_insert(entry) else { return false };
+        let Some(entries) = self.entries.get_mut(..BLOCK + self.len) else { return true };
         while let Some([own, next, ..]) = entries.get_mut(at..)
             && next.time == entry.time
             && passes(next.id)
@@ -172,6 +185,7 @@ impl Bottom {
             std::mem::swap(own, next);
             at += 1;
         }
+        true
     }
 
     /// Puts any entry in its place. Needs room.

@@ -2,7 +2,7 @@
 
 /// An event's slot, and its turn: a number that rises with each post, and so breaks ties.
 ///
-/// An event gets a new turn when it moves, so the turn also tells its entry from dead ones.
+/// A new entry has a new turn, so the turn also tells its entry from dead ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Id(u64);
 
@@ -77,8 +77,12 @@ pub(crate) trait Events {
     fn len(&self) -> usize;
     /// The most that there have been, which memory is held in proportion to.
     fn peak(&self) -> usize;
-    /// `None` if the entry is dead: its event was cancelled or moved.
+    /// `None` if the entry is dead: its event was cancelled, or has another entry.
     fn priority(&self, id: Id) -> Option<i64>;
+    /// Where a live entry should be, if its event has been postponed since it was made.
+    fn postponed_to(&self, id: Id) -> Option<Entry>;
+    /// Makes this the entry of its event, in place of the one before.
+    fn set_entry(&mut self, entry: Entry);
     /// Whether the table is so large that most events must come from memory.
     fn is_out_of_cache(&self) -> bool;
     /// Starts loading these events, which are about to run.

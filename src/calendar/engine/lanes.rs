@@ -253,10 +253,7 @@ impl Lanes {
         events: &impl Events,
     ) -> (usize, i64) {
         let list = &mut self.lanes[lane].list;
-        let is_due = |entry: &Entry| {
-            entry.time < rival.time
-                || (entry.time == rival.time && events.rank(*entry).is_some_and(|it| it < rival))
-        };
+        let is_due = |entry: &Entry| is_before(*entry, rival, events);
         let mut room = out.len();
         while !list.is_empty() {
             let front = pool.front(list);
@@ -294,6 +291,13 @@ impl Lanes {
     }
 }
 
+/// It looks at the event only on a tie, where a dead entry counts as later.
+#[inline(always)]
+fn is_before(entry: Entry, rival: Rank, events: &impl Events) -> bool {
+    entry.time < rival.time
+        || (entry.time == rival.time && events.rank(entry).is_some_and(|it| it < rival))
+}
+
 /// Drops dead entries until one is live.
 #[inline(always)]
 fn first_live(pool: &mut Pool, list: &mut List, events: &impl Events) -> Option<Rank> {
@@ -317,8 +321,8 @@ fn merge(pool: &mut Pool, mut lists: [List; 2], events: &impl Events) -> List {
             return merged;
         }
         let list = &mut lists[side];
-        if pool.front(list).last().is_some_and(|last| last.time < firsts[1 - side].time) {
-            // Lists that hardly overlap go a chunk at a time, with no look at their events.
+        if pool.front(list).last().is_some_and(|&last| is_before(last, firsts[1 - side], events)) {
+            // Lists that hardly overlap go a chunk at a time.
             pool.drain_chunk(list, |pool, entries| {
                 entries.iter().for_each(|&it| pool.push(&mut merged, it))
             });

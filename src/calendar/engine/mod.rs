@@ -3,9 +3,10 @@
 //!
 //! Invariants:
 //! - The bottom holds the ladder's times up to the rungs' floor, and the rungs the later ones.
-//! - Unless `mixed`, entries of one time stand in running order in their bucket.
-//! - `spare_chunks` are free after each push, so that taking needs no memory.
-//! - `dead` counts the entries whose events were cancelled or moved.
+//! - Unless there are priorities or old turns, entries of one time stand in running order in their
+//!   bucket.
+//! - `spare` chunks are free after each push, so that taking needs no memory.
+//! - `dead` counts the entries whose events were cancelled, or have another entry.
 
 mod bottom;
 #[cfg(feature = "_internals")]
@@ -13,6 +14,7 @@ mod check;
 mod entry;
 mod lanes;
 mod pool;
+mod put_back;
 mod refill;
 mod rungs;
 mod sort;
@@ -26,7 +28,7 @@ use crate::error::Result;
 use crate::memory::seldom;
 use bottom::Bottom;
 use lanes::Lanes;
-use pool::{CHUNK, Pool};
+use pool::{CHUNK, List, Pool};
 use refill::Pace;
 use rungs::Rungs;
 use sort::Sorter;
@@ -38,12 +40,16 @@ pub(crate) struct Engine {
     pool: Pool,
     /// `spare_chunks` for the pool's size.
     spare: usize,
-    /// Entries from this time on are never ready, and so are left to `next`.
-    ready_limit: i64,
+    /// The gate when no lane is in the way: before every time, or after them all.
+    open_gate: i64,
     /// The bottom's next entry is ready if it is below this, and so runs before those in the lanes.
     gate: Entry,
-    /// Not 0 once there has been a priority or a post ahead, so that ties need a closer look.
-    mixed: i64,
+    /// Not 0 once there has been a priority, so that ties need a closer look.
+    priorities: i64,
+    /// An entry has come that may run before an equal that was here.
+    has_old_turns: bool,
+    /// `spare` allows for entries that are put back.
+    puts_back: bool,
     dead: usize,
     /// The bottom has spilled since the last search.
     is_filling: bool,
@@ -58,10 +64,12 @@ impl Engine {
             rungs: Rungs::new(),
             lanes: Lanes::new(),
             pool: Pool::default(),
-            spare: Self::spare_chunks(0),
-            ready_limit: i64::MAX,
+            spare: 2 * lanes::most_overflow_lanes(0),
+            open_gate: i64::MAX,
             gate: Entry::start_of(i64::MAX),
-            mixed: 0,
+            priorities: 0,
+            has_old_turns: false,
+            puts_back: false,
             dead: 0,
             is_filling: false,
             pace: Pace::default(),
@@ -71,8 +79,8 @@ impl Engine {
 
     /// An empty engine with the same settings.
     pub fn empty_copy(&self) -> Self {
-        let (sorter, ready_limit) = (self.sorter, self.ready_limit);
-        Self { sorter, ready_limit, gate: Entry::start_of(ready_limit), ..Self::new() }
+        let (sorter, open_gate) = (self.sorter, self.open_gate);
+        Self { sorter, open_gate, gate: Entry::start_of(open_gate), ..Self::new() }
     }
 
     /// Keeps the memory.
@@ -81,8 +89,8 @@ impl Engine {
         self.rungs.clear();
         self.lanes.clear();
         self.pool.clear();
-        (self.gate, self.mixed, self.dead) = (Entry::start_of(self.ready_limit), 0, 0);
-        (self.is_filling, self.pace) = (false, Pace::default());
+        (self.gate, self.priorities, self.dead) = (Entry::start_of(self.open_gate), 0, 0);
+        (self.has_old_turns, self.is_filling, self.pace) = (false, false, Pace::default());
     }
 
     pub fn reserve(&mut self, additional: usize) -> Result {
@@ -93,8 +101,10 @@ impl Engine {
     }
 
     /// Enough to sort the whole pool into overflow lanes, each with a partly used chunk at both ends.
-    fn spare_chunks(chunks: usize) -> usize {
-        2 * lanes::most_overflow_lanes(chunks)
+    /// What is put back may have come from the bottom, and so brings no chunk with it.
+    fn spare_chunks(&self, chunks: usize) -> usize {
+        let bottom = if self.puts_back { bottom::ROOM.div_ceil(CHUNK) + 2 } else { 0 };
+        2 * lanes::most_overflow_lanes(chunks) + bottom
     }
 
     /// Sees that `count` chunks are free, and the spare ones besides.
@@ -104,29 +114,28 @@ impl Engine {
         fn grow(engine: &mut Engine, count: usize) -> Result {
             let used = engine.pool.chunks() - engine.pool.free_chunks() + count;
             let mut chunks = engine.pool.chunks();
-            while chunks < used + Engine::spare_chunks(chunks) {
-                chunks = used + Engine::spare_chunks(chunks);
+            while chunks < used + engine.spare_chunks(chunks) {
+                chunks = used + engine.spare_chunks(chunks);
             }
             engine.lanes.reserve(chunks)?;
             engine.pool.add_chunks(chunks - engine.pool.chunks())?;
-            engine.spare = Engine::spare_chunks(chunks);
+            engine.spare = engine.spare_chunks(chunks);
             Ok(())
         }
         if self.pool.free_chunks() >= count + self.spare { Ok(()) } else { grow(self, count) }
     }
 
-    /// Leaves the entries from this time on to `next`.
-    pub fn set_ready_limit(&mut self, time: i64) {
-        self.ready_limit = time;
-        self.gate =
-            Entry::start_of(if self.lanes.is_empty() { time } else { self.gate.time.min(time) });
+    /// With `true` no entry is ever ready, so that all are left to `next`.
+    pub fn set_always_search(&mut self, on: bool) {
+        self.open_gate = if on { i64::MIN } else { i64::MAX };
+        self.gate = Entry::start_of(i64::MIN);
     }
 
     /// Makes sure that nothing is ready that runs after this entry of a lane.
     #[inline(always)]
     fn close_gate_before(&mut self, entry: Entry) {
         // Without priorities, turns alone order the entries of one time.
-        let gate = if self.mixed == 0 { entry } else { Entry::start_of(entry.time) };
+        let gate = if self.priorities == 0 { entry } else { Entry::start_of(entry.time) };
         if gate.is_below(self.gate) {
             self.gate = gate;
         }
@@ -136,7 +145,7 @@ impl Engine {
     /// `None` if the entry may belong in the bottom.
     #[inline(always)]
     pub fn try_append(&mut self, entry: Entry, priority: i64, delay: Delay) -> Option<bool> {
-        self.mixed |= priority;
+        self.priorities |= priority;
         if let Some(pushed) = self.lanes.try_push(&mut self.pool, entry, priority, delay) {
             return Some(pushed);
         }
@@ -154,12 +163,21 @@ impl Engine {
         if seldom(entry.time > self.rungs.floor()) {
             return false;
         }
-        let Some(at) = self.bottom.try_insert(entry) else { return false };
-        if self.mixed != 0 {
-            let priority = priority();
-            let passes = |id| events.priority(id).is_none_or(|other| other < priority);
-            self.bottom.promote(at, entry, passes);
+        if self.priorities == 0 {
+            return self.bottom.try_insert(entry).is_some();
         }
+        let priority = priority();
+        let passes = |id| events.priority(id).is_none_or(|other| other < priority);
+        self.bottom.try_insert_among_equals(entry, passes)
+    }
+
+    /// `note_dead` for one of so many events, if that takes no sweep and `kill` then succeeds.
+    #[inline(always)]
+    pub fn try_kill(&mut self, events: usize, kill: impl FnOnce() -> bool) -> bool {
+        if seldom(self.dead + 1 >= self.most_dead(events)) || seldom(!kill()) {
+            return false;
+        }
+        self.dead += 1;
         true
     }
 
@@ -185,7 +203,7 @@ impl Engine {
     /// With a `delay` it has the newest turn.
     #[inline(always)]
     pub fn push(&mut self, rank: Rank, delay: Option<Delay>, events: &impl Events) -> Result {
-        self.mixed |= rank.priority();
+        self.priorities |= rank.priority();
         match delay.and_then(|delay| self.lanes.find(rank, delay)) {
             Some(lane) => {
                 self.reserve_chunks(1)?;
@@ -216,7 +234,13 @@ impl Engine {
     #[inline(never)]
     fn push_near(&mut self, rank: Rank, events: &impl Events) -> Result {
         if self.bottom.is_full() {
-            self.spill()?;
+            // A crowd at the present time would come straight back from the rungs, unsorted.
+            let is_crowd = self.bottom.middle().time == self.bottom.next_or_stopper().time;
+            if is_crowd && self.has_unsorted_ties() && !self.is_filling {
+                self.shelve(events)?;
+            } else {
+                self.spill()?;
+            }
         }
         if rank.time > self.rungs.floor() {
             return self.push_to_bucket(rank.entry());
@@ -234,8 +258,15 @@ impl Engine {
 
     /// Must precede a push that runs before an equal that is here.
     pub fn expect_old_turns(&mut self) {
-        self.mixed = 1;
-        self.gate = Entry::start_of(self.gate.time);
+        self.has_old_turns = true;
+        if self.priorities != 0 {
+            self.gate = Entry::start_of(self.gate.time);
+        }
+    }
+
+    #[inline(always)]
+    fn has_unsorted_ties(&self) -> bool {
+        self.priorities != 0 || self.has_old_turns
     }
 
     /// Opens a lane for this delay if the latest posts seem to have used it. Asked now and then.
@@ -251,8 +282,14 @@ impl Engine {
             let sooner = &entries[entries.partition_point(|entry| entry.time > time)..];
             sooner.len() >= 3 * CROWD && sooner[..CROWD].iter().all(|entry| is_recent(entry, 12))
         };
-        // A lane is a saving, so going without is no failure.
-        if is_promising && self.reserve_chunks(0).is_ok() {
+        if is_promising {
+            self.open_lane(delay);
+        }
+    }
+
+    /// A lane is a saving, so going without is no failure.
+    pub fn open_lane(&mut self, delay: Delay) {
+        if self.reserve_chunks(0).is_ok() {
             self.lanes.open(delay);
         }
     }
@@ -275,6 +312,22 @@ impl Engine {
         Ok(())
     }
 
+    /// Makes the later half of the bottom a lane, as it is in order.
+    #[inline(never)]
+    fn shelve(&mut self, events: &impl Events) -> Result {
+        let count = self.bottom.entries().len() / 2;
+        self.reserve_chunks(count.div_ceil(CHUNK))?;
+        let mut list = List::default();
+        for &entry in self.bottom.entries()[..count].iter().rev() {
+            self.pool.push(&mut list, entry);
+        }
+        self.close_gate_before(Entry::start_of(self.bottom.entries()[count - 1].time));
+        self.bottom.drop_latest(count);
+        self.dead -= self.lanes.add_overflow(&mut self.pool, list, events);
+        self.is_filling = true;
+        Ok(())
+    }
+
     /// The next entry, if it takes no search. It may be dead.
     #[inline(always)]
     pub fn ready(&self) -> Option<Entry> {
@@ -287,13 +340,19 @@ impl Engine {
         self.bottom.pop_below(self.gate, accept)
     }
 
-    /// Finds the next live entry, and leaves it next in the bottom.
+    /// Finds the entry of the next event, and leaves it next in the bottom.
     #[inline(always)]
-    pub fn next(&mut self, events: &impl Events) -> Option<Rank> {
-        self.ready().and_then(|entry| events.rank(entry)).or_else(|| {
-            self.search(events);
-            events.rank(self.bottom.next_or_stopper())
-        })
+    pub fn next(&mut self, events: &mut impl Events) -> Option<Entry> {
+        loop {
+            let rank = self.ready().and_then(|entry| events.rank(entry)).or_else(|| {
+                self.search(events);
+                events.rank(self.bottom.next_or_stopper())
+            })?;
+            match events.postponed_to(rank.entry().id) {
+                Some(later) => self.put_back(Rank::new(later, rank.priority()), None, events),
+                None => return Some(rank.entry()),
+            }
+        }
     }
 
     /// Removes what `ready` or `next` has just given.
@@ -303,14 +362,14 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn search(&mut self, events: &impl Events) {
+    fn search(&mut self, events: &mut impl Events) {
         self.is_filling = false;
         loop {
             let (lane, first, second) = match self.lanes.is_empty() {
                 true => (0, Rank::LAST, Rank::LAST),
                 false => self.lanes.first(&mut self.pool, &mut self.dead, events),
             };
-            self.gate = Entry::start_of(self.ready_limit);
+            self.gate = Entry::start_of(self.open_gate);
             self.close_gate_before(first.entry());
             let own = self.first_in_bottom(events);
             let floor = self.rungs.floor();
@@ -343,9 +402,9 @@ impl Engine {
         } else {
             events.prefetch(new);
         }
-        self.gate = Entry::start_of(self.ready_limit.min(others).min(next));
+        self.gate = Entry::start_of(self.open_gate.min(others).min(next));
         // New entries at the gate's time may pass too, if their turns set them apart from the old.
-        if new[0].time == self.gate.time && self.gate.time < self.ready_limit {
+        if new[0].time == self.gate.time && self.gate.time < self.open_gate {
             let tied = old.iter().rev().take_while(|entry| entry.time == new[0].time);
             self.gate.id =
                 tied.map(|entry| entry.id).fold(Id::new(u32::MAX, new[0].id.turn()), Id::min);

@@ -199,9 +199,9 @@ impl Pool {
 
     /// Keeps the entries that `keep` accepts, as it leaves them, without a branch on its answer.
     #[inline]
-    pub fn retain(&mut self, list: &mut List, keep: impl Fn(&mut Entry) -> bool) {
+    pub fn retain(&mut self, list: &mut List, mut keep: impl FnMut(&mut Entry) -> bool) {
         self.drain(std::mem::take(list), |pool, entries| {
-            let kept = retain(entries, &keep);
+            let kept = retain(entries, &mut keep);
             entries[..kept].iter().for_each(|&entry| pool.push(list, entry));
         });
     }
@@ -251,7 +251,7 @@ impl Pool {
 /// Moves the entries that `keep` accepts to the front, without a branch, and counts them. There
 /// are at most 128.
 #[inline(always)]
-pub(super) fn retain(entries: &mut [Entry], keep: impl Fn(&mut Entry) -> bool) -> usize {
+pub(super) fn retain(entries: &mut [Entry], mut keep: impl FnMut(&mut Entry) -> bool) -> usize {
     // First all the questions, so that their cache misses overlap.
     let wanted =
         entries.iter_mut().rev().fold(0u128, |all, entry| all << 1 | u128::from(keep(entry)));

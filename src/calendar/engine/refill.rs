@@ -45,7 +45,7 @@ fn main_buckets(entries: usize, events: &impl Events) -> usize {
 impl Engine {
     /// Takes one step towards filling the empty bottom from the rungs.
     #[inline]
-    pub(super) fn refill(&mut self, events: &impl Events) {
+    pub(super) fn refill(&mut self, events: &mut impl Events) {
         // The more of all events the bottom holds, the more posts must be sorted into it.
         // And the fewer of a lane's entries fit on top of it.
         let enough =
@@ -70,11 +70,14 @@ impl Engine {
         }
         if len > 0 {
             events.prefetch(&batch[..len]);
+            if self.has_old_turns && self.puts_back {
+                batch[..len].iter_mut().for_each(|entry| Self::update_turn(entry, events));
+            }
             let times =
                 if more { (after + 1, self.rungs.floor()) } else { pool::bounds(&batch[..len]) };
             self.bottom.fill(
                 self.sorter,
-                Unsorted { batch: &batch, len, times, mixed: self.mixed != 0 },
+                Unsorted { batch: &batch, len, times, mixed: self.has_unsorted_ties() },
                 events,
             );
             if events.is_out_of_cache() {
@@ -99,7 +102,7 @@ impl Engine {
 
     /// Deals with an earliest bucket that is too large for the bottom.
     #[inline(never)]
-    fn split(&mut self, events: &impl Events) {
+    fn split(&mut self, events: &mut impl Events) {
         let (mut list, is_top) = self.rungs.earliest();
         let (min, mut max) = self.pool.bounds(list);
         // Each may cost a chunk, so this is what holds memory in proportion to the events.
@@ -125,7 +128,13 @@ impl Engine {
             return self.rungs.spread(&mut self.pool, list, layout);
         }
         self.pace.served = self.pace.served.saturating_add(list.len());
-        if (min == max && self.mixed == 0) || self.is_in_order(list, events) {
+        if self.has_old_turns && self.puts_back {
+            self.pool.retain(&mut list, |entry| {
+                Self::update_turn(entry, events);
+                true
+            });
+        }
+        if (min == max && !self.has_unsorted_ties()) || self.is_in_order(list, events) {
             self.dead -= self.lanes.add_overflow(&mut self.pool, list, events);
         } else {
             self.sort_into_lanes(list, events);

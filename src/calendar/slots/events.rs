@@ -1,16 +1,16 @@
 //! What the engine asks of the slot table, and prefetching.
 
-use super::{AT_HAND, Slot, Slots};
+use super::{AT_HAND, Slots};
 use crate::calendar::engine::{Entry, Events, Id};
 use crate::memory::{Pointing, prefetch, prefetch_near};
 
 /// Up to so many slots fit in an L2 cache of 1 MB.
 const IN_CACHE: usize = 1 << 14;
 
-/// A slot's first and last byte, which may be in two cache lines.
+/// A value's first and last byte, which may be in two cache lines.
 #[inline(always)]
-fn ends<T>(slot: *const Slot<T>) -> [*const u8; 2] {
-    [slot.cast(), slot.wrapping_add(1).cast::<u8>().wrapping_sub(1)]
+fn ends<T>(at: *const T) -> [*const u8; 2] {
+    [at.cast(), at.wrapping_add(1).cast::<u8>().wrapping_sub(1)]
 }
 
 impl<T: Pointing> Slots<T> {
@@ -44,6 +44,16 @@ impl<T> Events for Slots<T> {
     }
 
     #[inline(always)]
+    fn postponed_to(&self, id: Id) -> Option<Entry> {
+        Some(self.due(id.slot())).filter(|due| due.id != id)
+    }
+
+    #[inline(always)]
+    fn set_entry(&mut self, entry: Entry) {
+        self.place(entry, self.get(entry.id.slot()).priority);
+    }
+
+    #[inline(always)]
     fn is_out_of_cache(&self) -> bool {
         self.slots.len() > IN_CACHE
     }
@@ -54,6 +64,10 @@ impl<T> Events for Slots<T> {
         let bytes = entries.iter().rev().map(slot).flat_map(ends);
         if self.is_out_of_cache() {
             bytes.for_each(prefetch);
+            if !self.notes.is_empty() {
+                let note = |entry: &Entry| self.notes.as_ptr().wrapping_add(entry.id.slot() as usize);
+                entries.iter().rev().map(note).for_each(prefetch);
+            }
         } else if self.slots.len() > AT_HAND {
             bytes.for_each(prefetch_near);
         }
@@ -62,5 +76,11 @@ impl<T> Events for Slots<T> {
     #[inline]
     fn prefetch_targets(&self, entries: &[Entry]) {
         (self.prefetch_targets)(self, entries);
+        if !self.series.is_empty() {
+            let notes = entries.iter().rev().filter_map(|it| self.notes.get(it.id.slot() as usize));
+            for index in notes.filter_map(|note| note.role.series()) {
+                ends(self.series.as_ptr().wrapping_add(index)).into_iter().for_each(prefetch);
+            }
+        }
     }
 }

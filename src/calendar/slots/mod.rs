@@ -6,8 +6,11 @@
 //!   twice. A slot that runs out of generations retires.
 //! - A vacant slot's `turn` is the next vacant slot, which no entry's turn can equal. They form a
 //!   stack, so that the next post finds a warm slot.
+//! - A pending slot's `time` and `turn` are those of its entry in the engine. They are the event's
+//!   too, unless it has a note: see `notes`.
 
 mod events;
+mod notes;
 mod shrink;
 
 use super::Event;
@@ -15,6 +18,8 @@ use crate::calendar::engine::{Entry, Id};
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::memory::{MAX_ITEMS, reserve_by, seldom};
+use notes::Note;
+pub(super) use notes::{Role, Series};
 use shrink::Moved;
 use std::mem::MaybeUninit;
 use std::num::NonZeroU64;
@@ -41,7 +46,9 @@ impl Token {
     }
 }
 
-const LAST_GENERATION: u32 = u32::MAX - 4;
+/// Added to the generation of a slot whose event has a note, which keeps it off the quick ways.
+const NOTED: u32 = 1 << 31;
+const LAST_GENERATION: u32 = NOTED - 5;
 const RETIRED: u32 = LAST_GENERATION + 1;
 /// In place of a generation: `shrink` moved an event here, whose token names another slot.
 const MOVED_IN: u32 = RETIRED + 2;
@@ -58,15 +65,19 @@ pub(super) struct Slot<T> {
     pub time: i64,
     pub priority: i64,
     generation: u32,
-    /// Its entry's turn; or, below `turns::FIRST`, its position among the specials.
     pub turn: u32,
     payload: MaybeUninit<T>,
 }
 
 impl<T> Slot<T> {
     #[inline(always)]
+    fn generation(&self) -> u32 {
+        self.generation & !NOTED
+    }
+
+    #[inline(always)]
     fn is_pending(&self) -> bool {
-        self.generation % 2 == 1 || self.generation == MOVED_IN
+        self.generation % 2 == 1 || self.generation() == MOVED_IN
     }
 
     #[inline(always)]
@@ -91,8 +102,8 @@ struct Occupancy {
     len: usize,
 }
 
-/// A pending slot with an odd generation that is not its last. It lets a caller finish its loads
-/// before the slot is written: on many virtual machines they would wait for that store's address.
+/// A pending slot with no note, and an odd generation that is not its last. It lets a caller finish
+/// its loads before the slot is written: on many virtual machines they would wait for that store.
 pub(super) struct Plain<'a, T> {
     index: u32,
     slot: &'a mut Slot<T>,
@@ -149,6 +160,10 @@ impl<T> Vacancy<'_, T> {
 
 pub(super) struct Slots<T> {
     slots: Vec<Slot<T>>,
+    /// By slot, and only as many as have been needed.
+    notes: Vec<Note>,
+    /// Named by the roles in the notes.
+    pub series: Vec<Series>,
     occupancy: Occupancy,
     retired: usize,
     /// For `tidy`: the length at its last call, and the posts since it last did anything.
@@ -165,6 +180,8 @@ impl<T> Slots<T> {
     pub fn new() -> Self {
         Self {
             slots: Vec::new(),
+            notes: Vec::new(),
+ series: Vec::new(),
             occupancy: Occupancy { vacant: NO_SLOT, len: 0 },
             retired: 0,
             growth: (0, 0),
@@ -256,10 +273,11 @@ impl<T> Slots<T> {
         self.remove_unusual(index)
     }
 
-    #[cold]
+    #[inline(never)]
     fn remove_unusual(&mut self, index: u32) -> Event<T> {
         assert!(self.get(index).is_pending());
         let (token, generation) = (self.token(index), self.own_generation(index));
+        self.drop_note(index);
         // An event that was moved in has not used up a generation of this slot's.
         self.slots[index as usize].generation = 1;
         let event = self.remove(index);
@@ -277,25 +295,14 @@ impl<T> Slots<T> {
     pub fn find(&self, token: Token) -> Option<u32> {
         let (index, generation) = token.parts();
         match self.slots.get(index as usize) {
-            Some(slot) if slot.generation == generation && generation % 2 == 1 => Some(index),
+            Some(slot) if slot.generation() == generation && generation % 2 == 1 => Some(index),
             _ => self.find_moved(token),
         }
     }
 
-    /// As `find`, unless the event is one that `shrink` moved.
-    #[inline(always)]
-    pub fn find_mut(&mut self, token: Token) -> Option<(u32, &mut Slot<T>)> {
-        let (index, generation) = token.parts();
-        let slot = self.slots.get_mut(index as usize)?;
-        if seldom(slot.generation != generation) || seldom(generation % 2 == 0) {
-            return None;
-        }
-        Some((index, slot))
-    }
-
     #[inline]
     pub fn token(&self, index: u32) -> Token {
-        match self.get(index).generation {
+        match self.get(index).generation() {
             MOVED_IN => self.moved.token(index),
             generation => Token::new(index, generation),
         }
@@ -312,20 +319,24 @@ impl<T> Slots<T> {
         &self.slots
     }
 
-    /// Of a pending slot. Its old entry, if any, is then dead.
+    /// Makes this the entry of its pending event, and that the event's place. An old one is then dead.
     #[inline(always)]
-    pub fn set_turn(&mut self, index: u32, turn: u32) -> &mut Slot<T> {
-        let slot = &mut self.slots[index as usize];
+    pub fn place(&mut self, entry: Entry, priority: i64) {
+        let index = entry.id.slot() as usize;
+        let slot = &mut self.slots[index];
         assert!(slot.is_pending());
-        slot.turn = turn;
-        slot
+        slot.priority = priority;
+        match self.notes.get_mut(index) {
+            Some(note) => slot.place(note, entry),
+            None => (slot.time, slot.turn) = (entry.time, entry.id.turn()),
+        }
     }
 
     #[inline]
     pub fn event<C: Time>(&self, index: u32) -> Event<&T, C> {
         let slot = self.get(index);
         Event {
-            time: C::from_key(slot.time),
+            time: C::from_key(self.due(index).time),
             priority: slot.priority,
             token: self.token(index),
             payload: slot.payload().expect("a pending slot"),
@@ -339,6 +350,7 @@ impl<T> Slots<T> {
                 self.remove(index);
             }
         }
+        self.series.clear();
         self.relist();
     }
 

@@ -1,11 +1,11 @@
 //! Giving back the end of the slot table. Events there move to vacant slots, and keep their tokens.
 
-use super::{MOVED_IN, Slots, Token};
+use super::{MOVED_IN, NOTED, Note, Series, Slots, Token};
 use crate::error::Result;
 use crate::memory::reserve;
 
 /// Slots older than this stay, so that new ones have most of their life ahead.
-const OLD: u32 = 1 << 31;
+const OLD: u32 = 1 << 30;
 
 #[derive(Clone, Copy)]
 struct Move {
@@ -40,11 +40,12 @@ impl<T> Slots<T> {
         let Moved { by_slot, by_token } = &self.moved;
         let at =
             by_token.binary_search_by_key(&token.0, |&it| by_slot[it as usize].token.0).ok()?;
-        Some(by_slot[by_token[at] as usize].slot).filter(|&it| self.get(it).generation == MOVED_IN)
+        Some(by_slot[by_token[at] as usize].slot)
+            .filter(|&it| self.get(it).generation() == MOVED_IN)
     }
 
     pub(super) fn own_generation(&self, index: u32) -> u32 {
-        match self.get(index).generation {
+        match self.get(index).generation() {
             MOVED_IN => self.moved.of_slot(index).generation,
             generation => generation,
         }
@@ -57,12 +58,16 @@ impl<T> Slots<T> {
         let keep =
             (self.occupancy.len + self.retired).max(oldest.map_or(0, |index| index as usize + 1));
         let is_displaced = |&index: &u32| match self.get(index) {
-            slot if (index as usize) < keep => slot.generation == MOVED_IN,
+            slot if (index as usize) < keep => slot.generation() == MOVED_IN,
             slot => slot.is_pending(),
         };
-        let (mut kept, mut moved) = (Vec::new(), Moved::default());
+        let (mut kept, mut notes, mut moved) = (Vec::new(), Vec::new(), Moved::default());
         let displaced = all.clone().filter(is_displaced).count();
+        let mut series = Vec::new();
+        reserve(&mut series, self.series.len())?;
         reserve(&mut kept, keep)?;
+        let is_noted = self.has_notes();
+        reserve(&mut notes, if is_noted { keep } else { 0 })?;
         reserve(&mut moved.by_slot, displaced)?;
         reserve(&mut moved.by_token, displaced)?;
 
@@ -72,17 +77,23 @@ impl<T> Slots<T> {
             if from as usize >= keep {
                 self.first_generation = self.first_generation.max(generation.next_multiple_of(2));
                 moved.by_slot.extend(is_pending.then(|| self.move_to_vacancy(from)));
-            } else if self.get(from).generation == MOVED_IN {
+            } else if self.get(from).generation() == MOVED_IN {
                 moved.by_slot.push(self.moved.of_slot(from));
             }
         }
-        rename(&|slot| if (slot as usize) < keep { slot } else { self.get(slot).turn });
+        let new_slot = |slot| if (slot as usize) < keep { slot } else { self.get(slot).turn };
+        rename(&new_slot);
+        series.extend(self.series.iter().map(|it| Series { slot: new_slot(it.slot), ..*it }));
+        if is_noted {
+            notes.extend(self.notes.iter().take(keep));
+            notes.resize(keep, Note::default());
+        }
 
         moved.by_slot.sort_unstable_by_key(|it| it.slot);
         moved.by_token.extend(0..displaced as u32);
         moved.by_token.sort_unstable_by_key(|&it| moved.by_slot[it as usize].token.0);
         kept.extend(self.slots.drain(..keep));
-        (self.slots, self.moved) = (kept, moved);
+        (self.slots, self.notes, self.series, self.moved) = (kept, notes, series, moved);
         self.relist();
         Ok(())
     }
@@ -92,7 +103,10 @@ impl<T> Slots<T> {
         let (token, slot) = (self.token(from), self.occupancy.vacant);
         let [old, new] = self.slots.get_disjoint_mut([from as usize, slot as usize]).expect("two");
         std::mem::swap(old, new);
-        new.generation = MOVED_IN;
+        if new.generation >= NOTED {
+            self.notes.swap(from as usize, slot as usize);
+        }
+        new.generation = MOVED_IN | new.generation & NOTED;
         self.occupancy.vacant = std::mem::replace(&mut old.turn, slot);
         Move { token, slot, generation: old.generation }
     }

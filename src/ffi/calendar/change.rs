@@ -112,6 +112,24 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel(
     calendar: *mut nextev_calendar,
     token: nextev_token,
 ) -> nextev_status {
+    // SAFETY: the header allows only NULL or a live handle. No foreign code runs while the
+    // reference lives.
+    unsafe {
+        if let Some(it) = calendar.as_mut()
+            && it.mode & TRACED == 0
+            && it.inner.try_discard(import(token), |callbacks| callbacks.cancel.is_none())
+        {
+            return OK.0;
+        }
+        cancel_slowly(calendar, token)
+    }
+}
+
+#[inline(never)]
+unsafe extern "C-unwind" fn cancel_slowly(
+    calendar: *mut nextev_calendar,
+    token: nextev_token,
+) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle.
     unsafe { enter(calendar, |it| cancel(it, import(token))) }
 }

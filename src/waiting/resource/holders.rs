@@ -3,9 +3,9 @@
 //! Invariant: once there has been a preemption, `victims` has every holder, and room for as many as
 //! the line has nodes. Until then a resource pays nothing for it.
 
+use super::indexed_heap::{IndexedHeap, Keyed};
 use crate::error::Result;
 use crate::waiting::line::{Line, Node, Priority};
-use crate::waiting::resource::indexed_heap::{IndexedHeap, Keyed};
 use std::cmp::Reverse;
 
 pub(super) struct Holder<E> {

@@ -22,24 +22,11 @@ impl<T: Keyed> IndexedHeap<T> {
         &self.0
     }
 
-    /// For changes that keep the order.
-    pub fn items_mut(&mut self) -> &mut [T] {
-        &mut self.0
-    }
-
-    pub fn into_items(self) -> Vec<T> {
-        self.0
-    }
-
     /// Sees that `push` needs no memory up to this length.
     #[inline]
     pub fn reserve_for(&mut self, len: usize) -> Result {
         let additional = len.saturating_sub(self.0.len());
         reserve(&mut self.0, additional)
-    }
-
-    pub fn clear(&mut self) {
-        self.0.clear();
     }
 
     pub fn push(&mut self, item: T, moved: impl FnMut(&T, usize)) {

@@ -3,7 +3,7 @@
 //! Invariant: the holders have room for every entity here, so that serving needs no memory.
 
 mod holders;
-pub(crate) mod indexed_heap;
+mod indexed_heap;
 pub(crate) mod stats;
 
 use crate::calendar::Calendar;
