@@ -18,7 +18,7 @@ pub(crate) use run::Run;
 pub use run::{Interrupter, Outcome};
 pub use slots::Token;
 
-use crate::calendar::engine::{Engine, Events, Id, Rank};
+use crate::calendar::engine::{Engine, Events, Rank};
 use crate::clock::shared::SharedClock;
 use crate::clock::{Clock, Time, upcoming};
 use crate::error::{Error, Refused, Result};
@@ -160,7 +160,7 @@ impl<T, C: Time> Calendar<T, C> {
         if self.slots.has_notes() {
             engine.reserve_put_backs()?;
         }
-        self.slots.shrink(|new_slot| engine.rename(&|id| Id::new(new_slot(id.slot()), id.turn())))?;
+        self.slots.shrink(|new_slot| engine.rename(new_slot))?;
         self.engine = engine;
         Ok(())
     }

@@ -67,7 +67,7 @@ impl<T, C: Time> Calendar<T, C> {
             let first = self.upcoming(first)?;
             self.engine.reserve_put_backs()?;
             reserve(&mut self.slots.series, 1)?;
-            Ok(Series { slot: 0, first, period, number: 0})
+            Ok(Series { slot: 0, first, period, number: 0 })
         };
         let series = match admit() {
             Ok(series) => series,

@@ -89,6 +89,12 @@ impl<T> Heap<T> {
         self.times.pop().map(|time| (time, node))
     }
 
+    /// Whether `push` needs no `reserve`.
+    #[inline(always)]
+    pub fn has_room(&self) -> bool {
+        self.vacant_root || self.times.len() < self.times.capacity().min(self.items.capacity())
+    }
+
     #[inline]
     pub fn reserve(&mut self, additional: usize) -> Result {
         let additional = additional.saturating_sub(self.vacant_root.into());

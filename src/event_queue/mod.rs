@@ -3,15 +3,19 @@
 mod groups;
 mod heap;
 
-use crate::clock::{Time, upcoming};
-use crate::error::{Refused, Result};
-use groups::{Groups, Offer};
+use crate::clock::Time;
+use crate::error::{Error, Refused, Result};
+use crate::memory::seldom;
+use groups::Groups;
+pub(crate) use groups::Offer;
 use heap::{Heap, Node};
 use std::fmt;
 use std::marker::PhantomData;
 
 /// No valid time has this key.
 const NEVER_POPPED: i64 = i64::MIN;
+
+type Inserted<T> = std::result::Result<(), Refused<T>>;
 
 /// A heap of timed events. Equal times leave in insertion order.
 ///
@@ -32,7 +36,6 @@ const NEVER_POPPED: i64 = i64::MIN;
 pub struct EventQueue<T, C: Time = i64> {
     heap: Heap<T>,
     groups: Groups<T>,
-    len: usize,
     /// Also the time of the group that is being popped, if any.
     last_popped: i64,
     clock: PhantomData<C>,
@@ -44,7 +47,7 @@ impl<T, C: Time> EventQueue<T, C> {
         Self {
             heap: Heap::new(),
             groups: Groups::new(),
-            len: 0,
+
             last_popped: NEVER_POPPED,
             clock: PhantomData,
         }
@@ -52,7 +55,7 @@ impl<T, C: Time> EventQueue<T, C> {
 
     /// The number of events.
     pub fn len(&self) -> usize {
-        self.len
+        self.heap.len() + self.groups.extra()
     }
 
     /// Whether there are no events.
@@ -68,7 +71,7 @@ impl<T, C: Time> EventQueue<T, C> {
     /// Drops every event and forgets the time last popped. Keeps the memory.
     pub fn clear(&mut self) {
         // One by one, so that none is dropped twice should a drop panic.
-        while self.len > 0 {
+        while !self.is_empty() {
             drop(self.take(Heap::pop_leaf));
         }
         self.last_popped = NEVER_POPPED;
@@ -77,11 +80,11 @@ impl<T, C: Time> EventQueue<T, C> {
     /// Makes room for `additional` more events, so that inserting them allocates nothing.
     ///
     /// # Errors
-    /// [`OutOfMemory`](crate::Error::OutOfMemory).
+    /// [`Error::OutOfMemory`].
     #[inline]
     pub fn reserve(&mut self, additional: usize) -> Result {
         // A node for every event, since groups may end before the new events come.
-        let events = self.len.saturating_add(additional);
+        let events = self.len().saturating_add(additional);
         self.heap.reserve(events - self.heap.len())?;
         self.groups.reserve_for(events);
         Ok(())
@@ -90,12 +93,19 @@ impl<T, C: Time> EventQueue<T, C> {
     /// Adds an event. Until the first pop, any valid time will do.
     ///
     /// # Errors
-    /// [`InvalidTime`](crate::Error::InvalidTime), [`TimeInPast`](crate::Error::TimeInPast) for a
-    /// time before the last one popped, and [`OutOfMemory`](crate::Error::OutOfMemory), each with
-    /// the event.
+    /// [`Error::InvalidTime`], [`Error::TimeInPast`] for a time before the last one popped, and
+    /// [`Error::OutOfMemory`], each with the event.
     #[inline(always)]
-    pub fn insert(&mut self, time: C, event: T) -> std::result::Result<(), Refused<T>> {
-        self.try_insert(time, event).or_else(|event| self.insert_slowly(time, event))
+    pub fn insert(&mut self, time: C, event: T) -> Inserted<T> {
+        let time = match time.to_key() {
+            Ok(time) => time,
+            Err(error) => return Err(Refused { error, item: event }),
+        };
+        match self.offer(time, event) {
+            Offer::Appended => Ok(()),
+            Offer::Single(event) => self.insert_single(time, event),
+            Offer::Crowded(event) => self.insert_crowded(time, event),
+        }
     }
 
     /// The next event and its time.
@@ -105,7 +115,8 @@ impl<T, C: Time> EventQueue<T, C> {
             Some(event) => (self.last_popped, event),
             None => match self.heap.peek()? {
                 (time, Node::Event(event)) => (time, event),
-                (time, Node::Group(group)) => (time, self.groups.first(group)),
+                // SAFETY: it is a node of the heap.
+                (time, Node::Group(group)) => (time, unsafe { self.groups.first(group) }),
             },
         };
         Some((C::from_key(time), event))
@@ -114,64 +125,76 @@ impl<T, C: Time> EventQueue<T, C> {
     /// Removes the next event, and returns it with its time.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(C, T)> {
-        self.take(Heap::pop).map(|event| (C::from_key(self.last_popped), event))
+        self.try_pop().or_else(|| self.pop_slowly())
     }
 
     /// `pop`, if that is quick. It makes no call.
     #[inline(always)]
     pub(crate) fn try_pop(&mut self) -> Option<(C, T)> {
-        let event = self.groups.try_pop()?;
-        self.len -= 1;
-        Some((C::from_key(self.last_popped), event))
+        self.groups.try_pop().map(|event| (C::from_key(self.last_popped), event))
     }
 
-    /// `insert`, if that is quick. It makes no call. A time that has a group cannot be in the past.
     #[inline(always)]
-    pub(crate) fn try_insert(&mut self, time: C, event: T) -> std::result::Result<(), T> {
-        let Ok(time) = time.to_key() else { return Err(event) };
-        self.groups.try_append(time, event).map(|()| self.len += 1)
+    pub(crate) fn pop_slowly(&mut self) -> Option<(C, T)> {
+        self.take(Heap::pop).map(|event| (C::from_key(self.last_popped), event))
     }
 
-    /// `insert`, for an event that `try_insert` gave back.
+    /// The first step of `insert`, for the key of a valid time. It makes no call.
     #[inline(always)]
-    pub(crate) fn insert_slowly(
-        &mut self,
-        time: C,
-        event: T,
-    ) -> std::result::Result<(), Refused<T>> {
-        let admit = |time| self.heap.reserve(1).map(|()| time);
-        let time = match upcoming(self.last_popped, time).and_then(admit) {
-            Ok(time) => time,
-            Err(error) => return Err(Refused { error, item: event }),
-        };
-        let node = match self.groups.offer(time, event, self.len) {
-            Offer::Declined(event) => Some(Node::Event(event)),
-            Offer::Opened(group) => Some(Node::Group(group)),
-            Offer::Appended => None,
-        };
-        if let Some(node) = node {
-            self.heap.push(time, node);
+    pub(crate) fn offer(&mut self, time: i64, event: T) -> Offer<T> {
+        self.groups.offer(time, event)
+    }
+
+    #[inline(always)]
+    pub(crate) fn insert_single(&mut self, time: i64, event: T) -> Inserted<T> {
+        if let Err(error) = self.admit(time) {
+            return Err(Refused { error, item: event });
         }
-        self.len += 1;
+        self.heap.push(time, Node::Event(event));
         Ok(())
     }
 
-    /// Takes an event of the present group, or else of the node that `choose` takes from the heap.
+    #[inline(never)]
+    pub(crate) fn insert_crowded(&mut self, time: i64, event: T) -> Inserted<T> {
+        if let Err(error) = self.admit(time) {
+            return Err(Refused { error, item: event });
+        }
+        let node = match self.groups.add_chunk(time, event, self.len()) {
+            Ok(None) => return Ok(()),
+            Ok(Some(group)) => Node::Group(group),
+            Err(event) => Node::Event(event),
+        };
+        self.heap.push(time, node);
+        Ok(())
+    }
+
+    /// Checks the time, and makes room for a node.
+    #[inline(always)]
+    fn admit(&mut self, time: i64) -> Result {
+        if seldom(time < self.last_popped) {
+            return Err(Error::TimeInPast);
+        }
+        if self.heap.has_room() { Ok(()) } else { self.grow() }
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result {
+        self.heap.reserve(1).map(|()| self.groups.note_growth(self.heap.len()))
+    }
+
+    /// Takes an event of the group that is being popped, or else of the node that `choose` takes.
     #[inline(always)]
     fn take(&mut self, choose: impl FnOnce(&mut Heap<T>) -> Option<(i64, Node<T>)>) -> Option<T> {
-        if self.groups.peek().is_none() {
+        if !self.groups.is_popping() {
             let node;
             (self.last_popped, node) = choose(&mut self.heap)?;
             match node {
-                Node::Event(event) => {
-                    self.len -= 1;
-                    return Some(event);
-                }
-                Node::Group(group) => self.groups.start(group),
+                Node::Event(event) => return Some(event),
+                // SAFETY: it has just left the heap.
+                Node::Group(group) => unsafe { self.groups.start(group) },
             }
         }
-        self.len -= 1;
-        self.groups.pop(self.last_popped)
+        Some(self.groups.pop(self.last_popped))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The event queue's C API.
 
 use super::*;
-use crate::event_queue::EventQueue;
+use crate::event_queue::{EventQueue, Offer};
 use std::ffi::c_void;
 
 /// An array heap of timed events, whose every operation has a worst-case bound (growth aside).
@@ -21,18 +21,30 @@ fn insert<C: Time>(
     event: *mut c_void,
 ) -> nextev_status {
     #[inline(never)]
-    extern "C" fn slowly(
-        queue: &mut nextev_event_queue,
+    extern "C" fn single(
+        it: &mut nextev_event_queue,
         time: i64,
         event: *mut c_void,
     ) -> nextev_status {
-        status(queue.inner.insert_slowly(time, event).map_err(Status::from))
+        status(it.inner.insert_single(time, event).map_err(Status::from))
+    }
+    #[inline(never)]
+    extern "C" fn crowded(
+        it: &mut nextev_event_queue,
+        time: i64,
+        event: *mut c_void,
+    ) -> nextev_status {
+        status(it.inner.insert_crowded(time, event).map_err(Status::from))
     }
     let Some(queue) = queue else { return INVALID_ARGUMENT.0 };
-    match key(queue.clock, time) {
-        Ok(time) if queue.inner.try_insert(time, event).is_ok() => OK.0,
-        Ok(time) => slowly(queue, time, event),
-        Err(refusal) => refusal.0,
+    let time = match key(queue.clock, time) {
+        Ok(time) => time,
+        Err(refusal) => return refusal.0,
+    };
+    match queue.inner.offer(time, event) {
+        Offer::Appended => OK.0,
+        Offer::Single(event) => single(queue, time, event),
+        Offer::Crowded(event) => crowded(queue, time, event),
     }
 }
 
@@ -77,7 +89,7 @@ extern "C" fn pop_slowly<C: Time>(
 ) -> nextev_status {
     with(queue, |queue| {
         expect_clock::<C>(queue.clock)?;
-        let (key, next) = queue.inner.pop().ok_or(EMPTY)?;
+        let (key, next) = queue.inner.pop_slowly().ok_or(EMPTY)?;
         put(time, C::from_key(key));
         put(event, next);
         Ok(())

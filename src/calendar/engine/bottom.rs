@@ -65,7 +65,7 @@ impl Bottom {
     }
 
     #[inline(always)]
-    fn entries_mut(&mut self) -> &mut [Entry] {
+    pub fn entries_mut(&mut self) -> &mut [Entry] {
         &mut self.entries[BLOCK..][..self.len]
     }
 
@@ -116,7 +116,7 @@ impl Bottom {
         self.len += count.min(room.len());
     }
 
-    pub fn retain(&mut self, keep: impl Fn(&mut Entry) -> bool) {
+    pub fn retain(&mut self, keep: impl Fn(Id) -> bool) {
         self.len = pool::retain(self.entries_mut(), keep);
     }
 

@@ -12,7 +12,7 @@
 //!   are O(log n) of them, and an entry is merged O(log n) times.
 
 use super::pool::{CHUNK, List, Pool};
-use super::{Entry, Events, Rank};
+use super::{Entry, Events, Id, Rank};
 use crate::error::Result;
 use crate::memory::reserve_by;
 
@@ -196,8 +196,10 @@ impl Lanes {
         dropped
     }
 
-    pub fn retain(&mut self, pool: &mut Pool, keep: impl Fn(&mut Entry) -> bool) {
-        self.lanes.iter_mut().for_each(|lane| pool.retain(&mut lane.list, &keep));
+    pub fn retain(&mut self, pool: &mut Pool, keep: impl Fn(Id) -> bool) {
+        for lane in self.lanes.iter_mut().filter(|lane| !lane.list.is_empty()) {
+            pool.retain(&mut lane.list, &keep);
+        }
         self.note_change();
     }
 

@@ -441,25 +441,23 @@ impl Engine {
     /// Drops the dead entries.
     #[inline(never)]
     pub fn sweep(&mut self, events: &impl Events) {
-        self.retain(|entry| events.is_live(entry.id));
+        let is_live = |id| events.is_live(id);
+        self.gate = Entry::start_of(self.gate.time);
+        self.bottom.retain(is_live);
+        self.lanes.retain(&mut self.pool, is_live);
+        for bucket in self.rungs.buckets_mut().iter_mut().filter(|it| !it.is_empty()) {
+            self.pool.retain(bucket, is_live);
+        }
         self.dead = 0;
     }
 
-    /// Changes every id, in a way that keeps the order of the turns. Needs a `sweep` first.
-    pub fn rename(&mut self, new_id: &dyn Fn(Id) -> Id) {
-        self.retain(|entry| {
-            entry.id = new_id(entry.id);
-            true
-        });
-    }
-
-    #[inline(always)]
-    fn retain(&mut self, keep: impl Fn(&mut Entry) -> bool) {
-        self.gate = Entry::start_of(self.gate.time);
-        self.bottom.retain(&keep);
-        self.lanes.retain(&mut self.pool, &keep);
-        for bucket in self.rungs.buckets_mut().iter_mut().filter(|it| !it.is_empty()) {
-            self.pool.retain(bucket, &keep);
+    /// Changes every entry's slot, in an engine that has only been pushed to.
+    pub fn rename(&mut self, new_slot: &dyn Fn(u32) -> u32) {
+        let rename =
+            |entry: &mut Entry| entry.id = Id::new(new_slot(entry.id.slot()), entry.id.turn());
+        self.bottom.entries_mut().iter_mut().for_each(rename);
+        for list in self.lanes.lists().chain(self.rungs.buckets()) {
+            self.pool.for_each_mut(list, rename);
         }
     }
 

@@ -3,7 +3,7 @@
 //! Invariants: a chunk is in one list or on the free stack, and only a list's first and last
 //! chunks may be partly used. Only `reserve` allocates: callers see to free chunks first.
 
-use super::Entry;
+use super::{Entry, Id};
 use crate::error::Result;
 use crate::memory::{prefetch, prefetch_near, reserve_by};
 use std::hint::select_unpredictable;
@@ -197,13 +197,54 @@ impl Pool {
         sink(self, &mut chunk[skipped..skipped + count]);
     }
 
-    /// Keeps the entries that `keep` accepts, as it leaves them, without a branch on its answer.
+    /// Keeps the entries that `keep` accepts. So that no branch depends on its answers or on how
+    /// full a chunk is, it is also asked about whatever is left in a chunk's unused places.
+    #[inline(always)]
+    pub fn retain(&mut self, list: &mut List, keep: impl Fn(Id) -> bool) {
+        let (mut old, mut kept, mut len) = (std::mem::take(list), [Entry::default(); 2 * CHUNK], 0);
+        while !old.is_empty() {
+            let skipped = old.head as usize % CHUNK;
+            if old.len() > 2 * CHUNK {
+                self.prefetch_chunk(
+                    self.next[self.next[old.head as usize / CHUNK] as usize] as usize,
+                );
+            }
+            let (chunk, count) = self.pop_chunk(&mut old);
+            // First all the questions, so that their cache misses overlap.
+            let wanted =
+                chunk.iter().rev().fold(0, |all, entry| 2 * all + usize::from(keep(entry.id)));
+            let wanted = wanted & ((1 << count) - 1) << skipped;
+            for (index, &entry) in chunk.iter().enumerate() {
+                kept[len % (2 * CHUNK)] = entry;
+                len += wanted >> index & 1;
+            }
+            if len >= CHUNK {
+                self.push_chunk(list, &kept, CHUNK);
+                kept.copy_within(CHUNK.., 0);
+                len -= CHUNK;
+            }
+        }
+        if len > 0 {
+            self.push_chunk(list, &kept, len);
+        }
+    }
+
+    /// Adds the first `count` of these entries to a list that `needs_chunk`.
+    #[inline(always)]
+    fn push_chunk(&mut self, list: &mut List, entries: &[Entry; 2 * CHUNK], count: usize) {
+        self.extend(list);
+        self.entries[list.end as usize..][..CHUNK].copy_from_slice(&entries[..CHUNK]);
+        list.end += count as u32;
+    }
+
     #[inline]
-    pub fn retain(&mut self, list: &mut List, mut keep: impl FnMut(&mut Entry) -> bool) {
-        self.drain(std::mem::take(list), |pool, entries| {
-            let kept = retain(entries, &mut keep);
-            entries[..kept].iter().for_each(|&entry| pool.push(list, entry));
-        });
+    pub fn for_each_mut(&mut self, list: List, mut change: impl FnMut(&mut Entry)) {
+        let (mut at, mut left) = (list.head as usize, list.len());
+        while left > 0 {
+            let count = left.min(CHUNK - at % CHUNK);
+            self.entries[at..at + count].iter_mut().for_each(&mut change);
+            (at, left) = (self.next[at / CHUNK] as usize * CHUNK, left - count);
+        }
     }
 
     /// The list's entries, a chunk at a time.
@@ -251,10 +292,10 @@ impl Pool {
 /// Moves the entries that `keep` accepts to the front, without a branch, and counts them. There
 /// are at most 128.
 #[inline(always)]
-pub(super) fn retain(entries: &mut [Entry], mut keep: impl FnMut(&mut Entry) -> bool) -> usize {
+pub(super) fn retain(entries: &mut [Entry], keep: impl Fn(Id) -> bool) -> usize {
     // First all the questions, so that their cache misses overlap.
     let wanted =
-        entries.iter_mut().rev().fold(0u128, |all, entry| all << 1 | u128::from(keep(entry)));
+        entries.iter().rev().fold(0u128, |all, entry| all << 1 | u128::from(keep(entry.id)));
     let (mut kept, mut rest) = (0, wanted);
     for index in 0..entries.len() {
         entries[kept] = entries[index];

@@ -64,7 +64,7 @@ impl Engine {
         }
         // Cheaper than sorting the dead and then mispredicting on each.
         if 16 * self.dead > events.len() {
-            let live = pool::retain(&mut batch[..len], |entry| events.is_live(entry.id));
+            let live = pool::retain(&mut batch[..len], |id| events.is_live(id));
             self.dead -= len - live;
             len = live;
         }
@@ -129,10 +129,7 @@ impl Engine {
         }
         self.pace.served = self.pace.served.saturating_add(list.len());
         if self.has_old_turns && self.puts_back {
-            self.pool.retain(&mut list, |entry| {
-                Self::update_turn(entry, events);
-                true
-            });
+            self.pool.for_each_mut(list, |entry| Self::update_turn(entry, events));
         }
         if (min == max && !self.has_unsorted_ties()) || self.is_in_order(list, events) {
             self.dead -= self.lanes.add_overflow(&mut self.pool, list, events);

@@ -65,7 +65,8 @@ impl<T> Events for Slots<T> {
         if self.is_out_of_cache() {
             bytes.for_each(prefetch);
             if !self.notes.is_empty() {
-                let note = |entry: &Entry| self.notes.as_ptr().wrapping_add(entry.id.slot() as usize);
+                let note =
+                    |entry: &Entry| self.notes.as_ptr().wrapping_add(entry.id.slot() as usize);
                 entries.iter().rev().map(note).for_each(prefetch);
             }
         } else if self.slots.len() > AT_HAND {

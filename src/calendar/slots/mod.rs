@@ -181,7 +181,7 @@ impl<T> Slots<T> {
         Self {
             slots: Vec::new(),
             notes: Vec::new(),
- series: Vec::new(),
+            series: Vec::new(),
             occupancy: Occupancy { vacant: NO_SLOT, len: 0 },
             retired: 0,
             growth: (0, 0),
