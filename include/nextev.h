@@ -36,9 +36,9 @@
 #include <stdint.h>
 
 #define NEXTEV_VERSION_MAJOR 0
-#define NEXTEV_VERSION_MINOR 2
+#define NEXTEV_VERSION_MINOR 3
 #define NEXTEV_VERSION_PATCH 0
-#define NEXTEV_VERSION "0.2.0"
+#define NEXTEV_VERSION "0.3.0"
 
 // Never a valid time: the answer where there is none.
 #define NEXTEV_NO_TIME INT64_MIN
@@ -73,7 +73,9 @@ enum {
     NEXTEV_OUT_OF_MEMORY,
     NEXTEV_STOPPED,          /* a run ended by a stop or an interrupt */
     NEXTEV_EVENT_SKIPPED,    /* advancing the clock would pass a pending event */
-    NEXTEV_LIVELOCK          /* a run reached the limit on events at one time */
+    NEXTEV_LIVELOCK,
+    NEXTEV_DAMAGED,
+    NEXTEV_NEWER_FORMAT
 };
 
 // Whether a handle's times are int64_t or double.
@@ -326,6 +328,20 @@ nextev_status nextev_calendar_set_trace(nextev_calendar *calendar,
                                         nextev_trace_hook hook,
                                         void *context);
 
+// Lets a callback fail without unwinding through the library, as one that has caught an exception
+// must. Make it the callback's last call on the calendar.
+//
+// When the callback returns, the function that called it returns NEXTEV_STOPPED at once, and calls
+// no other callback. What it had done stands: the event in hand is used up, or has been posted or
+// moved. `failure` is any pointer, for nextev_calendar_take_failure to hand back.
+//
+// Errors: INVALID_ARGUMENT outside a callback.
+nextev_status nextev_calendar_fail(nextev_calendar *calendar, void *failure);
+
+// Returns the pointer that was last given to nextev_calendar_fail, and forgets it. It is NULL if
+// there is none, which tells a plain stop from a failure.
+void *nextev_calendar_take_failure(nextev_calendar *calendar);
+
 // The present time; NEXTEV_NO_TIME on an f64 clock.
 int64_t nextev_calendar_now(const nextev_calendar *calendar);
 
@@ -562,6 +578,24 @@ nextev_status nextev_calendar_find(nextev_calendar *calendar,
                                    void *data,
                                    nextev_event *event);
 
+// Stores the tokens of the first `capacity` pending events in running order, and reads into `count`
+// how many it stored. Unlike visit, it is mostly quick for a few, however many are pending.
+//
+// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY.
+nextev_status nextev_calendar_first_tokens(nextev_calendar *calendar,
+                                           nextev_token *tokens,
+                                           size_t capacity,
+                                           size_t *count);
+
+// Sorts `count` tokens into the order in which their events will run. With scan, this finds events
+// by any test of your own.
+//
+// Errors: INVALID_ARGUMENT if `tokens` is NULL and `count` is not 0, NOT_FOUND if one is not
+// pending. O(count log count), with no allocation.
+nextev_status nextev_calendar_sort_tokens(const nextev_calendar *calendar,
+                                          nextev_token *tokens,
+                                          size_t count);
+
 // A hint for prefetching. Stores the `data` of up to `capacity` pending events that are likely to
 // run soon, in running order, and returns how many; 0 if `data` is NULL. Which events, if any, is
 // not promised. Ask again after taking one more than that many.
@@ -756,6 +790,14 @@ nextev_status nextev_tally_reset(nextev_tally *tally);
 // Errors: INVALID_ARGUMENT unless the value is finite, OUT_OF_MEMORY.
 nextev_status nextev_tally_add(nextev_tally *tally, double value);
 
+// Adds the values of `other`, which may be the tally itself. The count, extremes, quantiles and
+// shares are then exactly those of one tally of them all, and the mean and deviation are to
+// rounding. Batches cannot be joined, so half_width and batch_correlation are NaN until a reset.
+// But if one of the two was empty, the other's batches stay.
+//
+// Errors: FULL beyond 2^62 values, OUT_OF_MEMORY.
+nextev_status nextev_tally_merge(nextev_tally *tally, const nextev_tally *other);
+
 // Reads the statistics. `size` is sizeof(nextev_summary), as for nextev_queue_list_stats.
 nextev_status nextev_tally_stats(const nextev_tally *tally,
                                  nextev_summary *summary,
@@ -776,6 +818,16 @@ double nextev_tally_share_at_most(const nextev_tally *tally, double value);
 // long run's correlated values, provided that a batch far outlasts the correlation and warm-up is
 // left out. NaN below two values, or for a level that is not between 0 and 1.
 double nextev_tally_half_width(const nextev_tally *tally, double level);
+
+// Returns half the width of Student's t interval, t(n - 1) * s / sqrt(n). It is for any number of
+// independent values, such as the means of replications, and it works after a merge. It is NaN
+// below two values, or for a level that is not between 0 and 1.
+double nextev_tally_independent_half_width(const nextev_tally *tally, double level);
+
+// Returns the lag-1 correlation of the means of half_width's full batches. If it is well above 0,
+// the batches are too short, and so is the interval. It is NaN with fewer than 32 batches, or if
+// their means are all equal.
+double nextev_tally_batch_correlation(const nextev_tally *tally);
 
 // NULL for a NULL calendar or a value that is not finite, or if memory runs out.
 nextev_level *nextev_level_new(nextev_calendar *calendar, double initial);
@@ -825,6 +877,20 @@ nextev_status nextev_resource_request(nextev_resource *resource,
                                       double priority,
                                       bool *granted);
 
+// As nextev_resource_request, for `units` servers that are given, and released, all together.
+//
+// The line is strict: nobody is served while the first in it does not fit. So any request is
+// granted at once if it fits and either nobody waits, or it would be first in line and the present
+// first does not fit. In a RANDOM line it is granted only if nobody waits, and a grant draws no
+// number. A request may ask for more servers than there are, and then waits for set_servers.
+//
+// Errors: those of request, and INVALID_ARGUMENT for 0 units.
+nextev_status nextev_resource_request_units(nextev_resource *resource,
+                                            void *entity,
+                                            size_t units,
+                                            double priority,
+                                            bool *granted);
+
 // A request that takes the server of the holder of the lowest priority, the latest to start among
 // equals. The victim joins the line as by nextev_queue_list_put_back. Errors: NOT_FOUND if a server
 // is free or no holder's priority is lower (make a plain request then), DUPLICATE, OUT_OF_MEMORY.
@@ -832,6 +898,22 @@ nextev_status nextev_resource_preempt(nextev_resource *resource,
                                       void *entity,
                                       double priority,
                                       void **victim);
+
+// Reads the holder of the lowest priority, the latest to start among equals. Errors: EMPTY.
+nextev_status nextev_resource_next_victim(nextev_resource *resource,
+                                          void **entity,
+                                          double *priority);
+
+// Takes a holder's servers away, as a breakdown does. It counts as preempted, and neither as
+// released nor as withdrawn. With `requeue` it joins the line as the victim of preempt does, and
+// otherwise it leaves. Errors: NOT_FOUND, also for an entity that waits.
+nextev_status nextev_resource_evict(nextev_resource *resource, void *entity, bool requeue);
+
+// Gives an entity a new priority. One that waits moves as by nextev_queue_list_set_priority, and
+// its wait runs on. A holder keeps its servers and its start. Errors: NOT_FOUND.
+nextev_status nextev_resource_set_priority(nextev_resource *resource,
+                                           void *entity,
+                                           double priority);
 
 // Frees the entity's server, and reads the time since its request. Errors: NOT_FOUND.
 nextev_status nextev_resource_release(nextev_resource *resource,
@@ -880,6 +962,87 @@ size_t nextev_resource_report(const nextev_resource *resource,
                               const char *title,
                               char *buffer,
                               size_t size);
+
+// Saves the time, the pending events with their order, tokens, series and passive marks, the
+// fingerprint, the counts and the settings. It leaves out the user data, the trace hook and an
+// interrupt. A callback may call it, and its own event has gone by then unless it is a series.
+//
+// Errors: FULL. O(peak pending events).
+nextev_status nextev_calendar_save(const nextev_calendar *calendar,
+                                   void *bytes,
+                                   size_t size,
+                                   size_t *needed);
+
+// Replaces the calendar's state with a saved one. The events that were pending go, and none of
+// their callbacks is called.
+//
+// `events` has one entry for each saved event, in any order, as nextev_calendar_scan gives them.
+// Only its `token`, `process`, `cancel` and `data` are read.
+//
+// A token from before the save means what it meant then. Any other is now like a token of another
+// calendar, and may name an unrelated event, so roll your tokens back with the rest of your model.
+//
+// Errors: BUSY, those of every load, and NOT_FOUND unless `events` has exactly the saved tokens,
+// each once.
+nextev_status nextev_calendar_load(nextev_calendar *calendar,
+                                   const void *bytes,
+                                   size_t size,
+                                   const nextev_event *events,
+                                   size_t count);
+
+// Saves the line with its priorities and arrival times, the discipline, the capacity, the random
+// sequence and the statistics. Errors: FULL. O(n).
+nextev_status nextev_queue_list_save(const nextev_queue_list *list,
+                                     void *bytes,
+                                     size_t size,
+                                     size_t *needed);
+
+// Replaces the list's state with a saved one. `entities` are in the order that
+// nextev_queue_list_entities had when it was saved. A list that follows no calendar takes the
+// saved time.
+//
+// Errors: those of every load, NOT_FOUND for another count than was saved, and DUPLICATE.
+nextev_status nextev_queue_list_load(nextev_queue_list *list,
+                                     const void *bytes,
+                                     size_t size,
+                                     void *const *entities,
+                                     size_t count);
+
+// As nextev_queue_list_save, with the servers and their holders too.
+nextev_status nextev_resource_save(const nextev_resource *resource,
+                                   void *bytes,
+                                   size_t size,
+                                   size_t *needed);
+
+// As nextev_queue_list_load. `entities` are in the order of nextev_resource_entities.
+nextev_status nextev_resource_load(nextev_resource *resource,
+                                   const void *bytes,
+                                   size_t size,
+                                   void *const *entities,
+                                   size_t count);
+
+// Saves the value and the statistics. Errors: FULL.
+nextev_status nextev_level_save(const nextev_level *level,
+                                void *bytes,
+                                size_t size,
+                                size_t *needed);
+
+// Replaces the level's value and statistics with saved ones. Errors: those of every load.
+nextev_status nextev_level_load(nextev_level *level, const void *bytes, size_t size);
+
+// Saves all that the tally knows, which another machine can load and merge. Errors: FULL.
+nextev_status nextev_tally_save(const nextev_tally *tally,
+                                void *bytes,
+                                size_t size,
+                                size_t *needed);
+
+// Replaces the tally's values with saved ones. Errors: those of every load.
+nextev_status nextev_tally_load(nextev_tally *tally, const void *bytes, size_t size);
+
+// Returns the CRC-32 of `size` bytes, which is the checksum that saved bytes end in. Use it to guard
+// what you store beside them, such as your events' own data. It is 0 if `bytes` is NULL.
+uint32_t nextev_checksum(const void *bytes,
+                         size_t size);
 
 #ifdef __cplusplus
 }  // extern "C"

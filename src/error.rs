@@ -1,6 +1,6 @@
 //! Why a call is refused.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// Why a call was refused. A refused call changes nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -33,12 +33,31 @@ pub enum Error {
     /// A run reached the limit on events at one time.
     #[error("too many events at one time")]
     Livelock,
+    /// The bytes are not all that this type's `save` wrote, unaltered.
+    #[error("the saved bytes are empty, cut short, altered, or of another type")]
+    Damaged,
+    /// The bytes were saved by a later release, in a format that this one lacks.
+    #[error("the bytes were saved by a newer release of nextev")]
+    NewerFormat,
+    /// The bytes were saved with the other kind of [`Time`](crate::Time).
+    #[error("the bytes were saved with the other kind of clock")]
+    WrongClock,
 }
 
 impl Error {
     #[inline]
     pub(crate) fn check_finite(value: f64) -> Result<f64> {
         if value.is_finite() { Ok(value) } else { Err(Self::InvalidArgument) }
+    }
+}
+
+/// The error stays inside, for [`io::Error::downcast`], unless memory has run out.
+impl From<Error> for io::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::OutOfMemory => io::ErrorKind::OutOfMemory.into(),
+            _ => Self::new(io::ErrorKind::InvalidData, error),
+        }
     }
 }
 

@@ -34,6 +34,7 @@ mod error;
 mod event_queue;
 mod ffi;
 mod memory;
+mod saving;
 mod stats;
 mod waiting;
 
@@ -43,10 +44,12 @@ pub use calendar::{
 pub use clock::Time;
 pub use error::{Error, Refused};
 pub use event_queue::EventQueue;
+pub use saving::stream::Persist;
 pub use stats::{Summary, level::Level, tally::Tally};
-pub use waiting::queue_list::{Discipline, QueueList};
+pub use waiting::queue_list::QueueList;
 pub use waiting::recorder::QueueStats;
 pub use waiting::resource::{Resource, Served, stats::ResourceStats};
+pub use waiting::rules::Discipline;
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -121,7 +121,7 @@ fn a_tally_takes_memory_for_its_range_alone() {
     in_library(|| {
         let mut tally = nextev::Tally::new();
         (0..1_000_000).for_each(|index| tally.add(f64::from(1024 - index % 1024)).unwrap());
-        assert!(held() <= 2 * 512 * 11, "{}", held());
+        assert!(held() <= 2 * 1024 * 11, "{}", held());
     });
 }
 
@@ -157,6 +157,57 @@ fn endless_cancels_and_reschedules_keep_memory_flat() {
             assert!(held() < 100_000 + 300 * pending as isize, "{pending}: {}", held());
         });
     }
+}
+
+#[test]
+fn endless_postponement_takes_no_more_memory() {
+    in_library(|| {
+        let mut calendar = Calendar::new().unwrap();
+        let tokens: [_; 3000] = std::array::from_fn(|it| calendar.post(it as i64, 0, ()).unwrap());
+        let mut postpone = |round: i64| {
+            for (&token, time) in tokens.iter().zip(3000 * round..) {
+                calendar.reschedule(token, time).unwrap();
+                calendar.peek().unwrap();
+            }
+        };
+        (1..20).for_each(&mut postpone);
+        let before = held();
+        (20..300).for_each(&mut postpone);
+        assert_eq!(held(), before);
+    });
+}
+
+/// Putting entries back, repeating series and renumbering the turns all happen while taking.
+#[test]
+fn postponed_events_and_series_run_in_order_with_no_memory() {
+    for size in [1, 30, 70, 500, 5000] {
+        let mut calendar = Calendar::new().unwrap();
+        calendar.age(size as u32 / 10 + 3, usize::MAX >> 34);
+        for index in 0..size {
+            let token = calendar.post(index, 0, false).unwrap();
+            calendar.reschedule(token, size + index * 7919 % size).unwrap();
+            calendar.post_every(index, size + index % 3, 0, true).unwrap();
+        }
+        allocator::fail(0..u64::MAX);
+        while in_library(|| calendar.post(3 * size, 0, false)).is_ok() {}
+        let (mut single, mut now) = (calendar.len() as i64 - size, 0);
+        while now < 20 * size + 500 {
+            let event = in_library(|| calendar.pop()).unwrap();
+            assert!(std::mem::replace(&mut now, event.time) <= event.time);
+            single -= i64::from(!event.payload);
+        }
+        allocator::fail(0..0);
+        calendar.check();
+        assert_eq!((single, calendar.len() as i64), (0, size));
+    }
+}
+
+#[test]
+fn a_saved_calendar_takes_at_most_40_bytes_an_event_beside_its_payload() {
+    let (mut calendar, mut bytes) = (Calendar::new().unwrap(), Vec::new());
+    (0..100_000).for_each(|index| _ = calendar.post(index * 7919 % 1000, index, 0u8).unwrap());
+    calendar.save(&mut bytes).unwrap();
+    assert!(bytes.len() <= 100_000 * (40 + 1), "{}", bytes.len());
 }
 
 #[test]

@@ -16,8 +16,12 @@ const UNCHECKABLE: [&str; 2] = ["tests/c/memory_cap.c", "tests/cpp/allocations.c
 fn run_all(sources: &[PathBuf], variant: &str, flags: &[&str], launcher: &[&str]) {
     let run = |source: &PathBuf| {
         let program = build(source, variant, flags);
-        let traces = source.ends_with("desmoj.c").then(|| files("tests/data/desmoj", "trace"));
-        output(Command::new("env").args(launcher).arg(program).args(traces.unwrap_or_default()));
+        let arguments = match source.file_stem().unwrap().to_str().unwrap() {
+            "desmoj" => files("tests/data/desmoj", "trace"),
+            "saving" => vec!["tests/data/saved".into()],
+            _ => Vec::new(),
+        };
+        output(Command::new("env").args(launcher).arg(program).args(arguments));
     };
     let halves = [0, 1].map(|first| sources.iter().skip(first).step_by(2));
     std::thread::scope(|scope| _ = halves.map(|half| scope.spawn(|| half.for_each(run))));

@@ -65,6 +65,41 @@ fn resource_level_and_tally_match_their_models() {
 }
 
 #[test]
+fn a_saved_and_loaded_object_answers_as_the_unbroken_one_to_the_last_bit() {
+    for (flags, seed) in
+        [QUEUE_LIST, RESOURCE, LEVEL, TALLY].into_iter().flat_map(|it| both_clocks(it, 10))
+    {
+        let [broken, unbroken] =
+            [flags, flags | UNBROKEN].map(|it| check(it, seed, 1500, 200).answers);
+        assert!(broken == unbroken && broken != 0);
+    }
+}
+
+/// `tests/fuzz/run load` tries far more.
+#[test]
+fn altered_bytes_with_a_good_checksum_are_refused_or_work() {
+    for file in std::fs::read_dir("tests/data/saved").unwrap().map(|it| it.unwrap().path()) {
+        if file.extension().is_none_or(|it| it != "nextev") {
+            continue;
+        }
+        let bytes = std::fs::read(&file).unwrap();
+        assert!(loading::play(&bytes), "{file:?}");
+        let mut refused = 0;
+        for seed in 0..3000 {
+            let (mut altered, random) = (bytes.clone(), random_script(0, seed, 14));
+            for change in random[2..].chunks(4).take(1 + seed as usize % 3) {
+                let at = usize::from(u16::from_le_bytes([change[0], change[1]])) % bytes.len();
+                altered[at] = [0, 255, altered[at] ^ 1 << (change[3] % 8), change[3]]
+                    [usize::from(change[2] % 4)];
+            }
+            altered.truncate(bytes.len() - if random[1] < 8 { usize::from(random[1]) } else { 0 });
+            refused += u32::from(!loading::play(&altered));
+        }
+        assert!((300..3000).contains(&refused), "{file:?}: {refused}");
+    }
+}
+
+#[test]
 fn every_allocation_may_fail_once_or_for_good() {
     let structures =
         [(CALENDAR, 12), (EVENT_QUEUE, 2), (QUEUE_LIST, 6), (RESOURCE, 6), (LEVEL, 1), (TALLY, 3)];
@@ -85,8 +120,9 @@ fn every_allocation_may_fail_once_or_for_good() {
 /// What fuzzing found worth keeping. `tests/fuzz/run` finds more.
 #[test]
 fn fuzz_corpus_replays() {
-    let corpus = std::fs::read_dir("tests/fuzz/corpus").unwrap();
-    let scripts = corpus.map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
+    let byte = |pair: &[u8]| u8::from_str_radix(str::from_utf8(pair).unwrap(), 16).unwrap();
+    let lines = include_str!("fuzz/corpus.txt").lines();
+    let scripts = lines.map(|line| line.as_bytes().chunks(2).map(byte).collect::<Vec<_>>());
     assert!(scripts.map(|script| play_with_failures(&script).operations).sum::<u64>() > 0);
 }
 

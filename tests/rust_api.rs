@@ -162,3 +162,72 @@ fn a_report_has_two_lines_whatever_its_title() {
         assert!(report.lines().count() == 2 && report.lines().nth(1).unwrap().starts_with(title));
     }
 }
+
+#[test]
+fn a_model_goes_through_one_stream() -> std::io::Result<()> {
+    let build = || {
+        let calendar = Calendar::<u32, f64>::new().unwrap();
+        let (mut line, desk) = (
+            QueueList::new(Discipline::Fifo),
+            nextev::Resource::new(&calendar, 1, Discipline::Fifo),
+        );
+        line.follow(&calendar).unwrap();
+        (nextev::Level::new(&calendar, 0.0).unwrap(), calendar, line, desk, nextev::Tally::new())
+    };
+    let (mut level, mut calendar, mut line, mut desk, mut tally) = build();
+    let (gone, kept) =
+        (calendar.post(1.0, 0, 1).unwrap(), calendar.post_every(2.0, 3.0, 0, 2).unwrap());
+    line.insert(kept, 0.0).unwrap();
+    assert!(desk.request("Ada".to_owned(), 0.0).unwrap());
+    calendar.pop();
+    level.set(4.0).and(tally.add(7.0))?;
+    let mut bytes = Vec::new();
+    calendar.save(&mut bytes)?;
+    line.save(&mut bytes)?;
+    desk.save_with(&mut bytes, |name, out| out.write_all(name.as_bytes()))?;
+    level.save(&mut bytes).and(tally.save(&mut bytes))?;
+
+    let load = |mut input: &[u8]| -> std::io::Result<_> {
+        let (mut level, mut calendar, mut line, mut desk, mut tally) = build();
+        calendar.load(&mut input)?;
+        line.load(&mut input)?;
+        desk.load_with(&mut input, |input| std::io::read_to_string(input))?;
+        level.load(&mut input)?;
+        tally.load(&mut input).map(|()| (level, calendar, line, desk, tally))
+    };
+    let cause = |bytes: &[u8]| load(bytes).unwrap_err().downcast::<Error>().unwrap();
+    for at in 0..bytes.len() {
+        assert_eq!(cause(&bytes[..at]), Error::Damaged);
+        bytes[at] ^= 1;
+        assert_eq!(cause(&bytes), Error::Damaged);
+        bytes[at] ^= 1;
+    }
+    let refused = Calendar::<u32>::new()?.load(&bytes[..]).unwrap_err();
+    assert_eq!(refused.downcast::<Error>()?, Error::WrongClock);
+
+    let (level, mut calendar, line, mut desk, tally) = load(&bytes)?;
+    assert!(!calendar.is_pending(gone) && line.first() == Some(&kept));
+    assert_eq!(
+        [0; 2].map(|_| calendar.pop().map(|it| (it.time, it.token))),
+        [Some((2.0, kept)), Some((5.0, kept))]
+    );
+    assert_eq!((level.stats().mean, tally.stats().max), (3.2, 7.0));
+    assert_eq!(desk.release(&"Ada".to_owned()), Some(("Ada".to_owned(), 5.0)));
+    Ok(())
+}
+
+#[test]
+fn an_event_queue_drops_each_event_of_its_groups_once() {
+    let event = std::rc::Rc::new(());
+    let mut queue = EventQueue::new();
+    for round in 0..2 {
+        (0..5000).for_each(|index| queue.insert(index % 7, event.clone()).unwrap());
+        (0..1000).for_each(|_| drop(queue.pop()));
+        assert_eq!(std::rc::Rc::strong_count(&event), 4001);
+        if round == 0 {
+            queue.clear();
+        }
+    }
+    drop(queue);
+    assert_eq!(std::rc::Rc::strong_count(&event), 1);
+}

@@ -214,3 +214,40 @@ fn statistics_stay_accurate_at_the_extremes() {
         1e-12,
     );
 }
+
+#[test]
+fn independent_intervals_use_students_t_for_any_number_of_values() {
+    // Quantiles of t at 0.975 and 0.9995, from tables, and then the normal distribution's.
+    for (count, level, t) in [
+        (2, 0.95, 12.706_205),
+        (101, 0.95, 1.983_972),
+        (1001, 0.999, 3.300_283),
+        (10_001, 0.95, 1.960_201),
+    ] {
+        let tally = tally_of((0..count).map(f64::from));
+        let error = tally.stats().stddev / f64::from(count).sqrt();
+        assert_near(tally.independent_half_width(level) / error, t, 1e-6);
+    }
+    let mut tally = tally_of([0.0, 2.0]);
+    for _ in 0..50 {
+        let mut copy = Tally::new();
+        copy.merge(&tally).and_then(|()| tally.merge(&copy)).unwrap();
+    }
+    assert_near(tally.independent_half_width(0.95) * 2f64.powf(25.5), 1.959_964, 1e-6);
+}
+
+#[test]
+fn the_correlation_tells_when_batches_are_too_short() {
+    let correlation = |customers| {
+        let each = (0..20).map(|seed| {
+            let (mut draw, mut wait) = (exponential(seed), 0.0);
+            let waits = (0..customers).map(|_| {
+                wait = f64::max(0.0, wait + draw(0.9) - draw(1.0));
+                wait
+            });
+            tally_of(waits).batch_correlation()
+        });
+        each.sum::<f64>() / 20.0
+    };
+    assert!(correlation(1000) > 0.6 && correlation(300_000).abs() < 0.1);
+}

@@ -5,6 +5,7 @@ mod inspect;
 mod post;
 mod present;
 mod run;
+mod saving;
 mod search;
 mod series;
 mod slots;
@@ -16,6 +17,7 @@ pub(crate) use post::{Post, When};
 pub use present::SameTimeStats;
 pub(crate) use run::Run;
 pub use run::{Interrupter, Outcome};
+pub(crate) use saving::Saving;
 pub use slots::Token;
 
 use crate::calendar::engine::{Engine, Events, Rank};

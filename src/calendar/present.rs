@@ -43,6 +43,14 @@ impl Present {
         self.shared.reset(start);
     }
 
+    /// As `restart`, with these statistics, of which `concurrent` events were at the start.
+    pub fn resume(&mut self, start: i64, concurrent: u64, stats: SameTimeStats) {
+        self.restart(start);
+        self.concurrent = concurrent;
+        let instants = stats.instants - u64::from(concurrent > 0);
+        self.before = SameTimeStats { instants, events: stats.events - concurrent, ..stats };
+    }
+
     /// Counts an event at this time.
     #[inline(always)]
     pub fn arrive_at(&mut self, time: i64) {

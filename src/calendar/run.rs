@@ -49,6 +49,11 @@ impl Control {
     pub fn new() -> Self {
         Self { same_time_limit: u64::MAX, look_at: u64::MAX, depth: 0 }
     }
+
+    /// As `set_same_time_limit` takes it.
+    pub fn same_time_limit(&self) -> u64 {
+        if self.same_time_limit == u64::MAX { 0 } else { self.same_time_limit }
+    }
 }
 
 /// The limits of one run.

@@ -4,7 +4,7 @@ use super::present::absorb;
 use super::slots::Plain;
 use super::{Action, Calendar, Event};
 use crate::calendar::engine::Entry;
-use crate::clock::{Clock, Key, Time};
+use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::memory::seldom;
 
@@ -86,10 +86,7 @@ impl<T, C: Time> Calendar<T, C> {
         });
         self.present.arrive_at(event.time);
         if let Some(fingerprint) = &mut self.fingerprint {
-            let time = match self.clock {
-                Clock::Ticks => event.time as u64,
-                Clock::F64 => f64::from_key(event.time).to_bits(),
-            };
+            let time = self.clock.bits(event.time) as u64;
             *fingerprint = absorb(absorb(*fingerprint, time), event.priority as u64);
         }
         event

@@ -29,6 +29,13 @@ impl Turns {
         Self { next: MIDDLE + taken, checkpoint: MIDDLE + taken + STRIDE, ahead: MIDDLE }
     }
 
+    /// Widens the turns that have been given to include this one, which is below `u32::MAX`.
+    #[inline]
+    pub fn include(&mut self, turn: u32) {
+        (self.ahead, self.next) = (self.ahead.min(turn), self.next.max(turn + 1));
+        self.checkpoint = self.next.saturating_add(STRIDE);
+    }
+
     #[inline(always)]
     pub fn is_at_checkpoint(&self) -> bool {
         self.next == self.checkpoint

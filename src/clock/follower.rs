@@ -2,7 +2,8 @@
 //!
 //! A calendar does not know its followers, so each finds out about a reset for itself.
 
-use crate::clock::shared::SharedClock;
+use super::shared::SharedClock;
+use crate::error::{Error, Result};
 
 pub(crate) struct Follower {
     clock: SharedClock,
@@ -24,6 +25,11 @@ impl Follower {
     #[inline(always)]
     pub fn missed_reset(&self) -> Option<i64> {
         (self.clock.resets() != self.resets).then(|| self.clock.start())
+    }
+
+    /// Whether a state that was saved at this time may be loaded.
+    pub fn check_has_reached(&self, time: i64) -> Result {
+        if self.now() >= time { Ok(()) } else { Err(Error::TimeInPast) }
     }
 
     pub fn catch_up(&mut self) {

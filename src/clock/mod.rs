@@ -5,6 +5,7 @@ pub(crate) mod follower;
 pub(crate) mod shared;
 
 use crate::error::{Error, Result};
+use crate::memory::seldom;
 use std::fmt::Debug;
 
 /// A simulation time: `i64` ticks or `f64`.
@@ -32,6 +33,12 @@ impl Clock {
         }
     }
 
+    /// A key's time as 64 bits: ticks, or those of IEEE 754. It also turns such bits into a key.
+    #[inline(always)]
+    pub fn bits(self, key: i64) -> i64 {
+        if self == Self::F64 { mirror_negative(key) } else { key }
+    }
+
     /// The time from one key to a later one. Ticks are subtracted exactly.
     #[inline(always)]
     pub fn span(self, from: i64, to: i64) -> f64 {
@@ -39,6 +46,10 @@ impl Clock {
             // Converting a signed number is much the faster.
             Self::Ticks => {
                 to.checked_sub(from).map_or_else(|| to.abs_diff(from) as f64, |it| it as f64)
+            }
+            // From 0 on a key is the time's bits, and the difference cannot overflow.
+            Self::F64 if !seldom(from < 0) => {
+                f64::from_bits(to as u64) - f64::from_bits(from as u64)
             }
             Self::F64 => match f64::from_key(to) - f64::from_key(from) {
                 span if span < f64::MAX => span,

@@ -10,7 +10,7 @@ use crate::stats::level::Level;
 /// may be freed in any order, and a calendar's reset restarts only its statistics. A value held for
 /// no time counts for the minimum and maximum, so between replications set it and then reset the
 /// statistics.
-pub struct nextev_level(Level);
+pub struct nextev_level(pub(super) Level);
 
 /// NULL for a NULL calendar or a value that is not finite, or if memory runs out.
 #[unsafe(no_mangle)]

@@ -27,16 +27,18 @@ mod level;
 
 mod resource;
 
+mod saving;
+
 #[cfg(feature = "_internals")]
 pub mod exports {
     pub use super::calendar::exports::*;
     pub use super::{event_queue::*, queue_list::*, queue_stats::*, status::*};
-    pub use super::{level::*, resource::*, tally::*};
+    pub use super::{level::*, resource::*, saving::*, tally::*};
 }
 
 use crate::clock::{Clock, Time};
 use crate::memory::try_box;
-use crate::waiting::queue_list::Discipline;
+use crate::waiting::rules::Discipline;
 use status::*;
 use std::mem::MaybeUninit;
 
@@ -84,7 +86,7 @@ fn answer<H, T>(
 }
 
 fn discipline_from(discipline: nextev_discipline) -> Option<Discipline> {
-    [Discipline::Fifo, Discipline::Lifo, Discipline::Random].get(discipline as usize).copied()
+    Discipline::ALL.get(discipline as usize).copied()
 }
 
 fn clock_from(clock: nextev_clock) -> Option<Clock> {

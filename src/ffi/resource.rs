@@ -14,7 +14,7 @@ use std::ffi::{c_char, c_void};
 /// has no second wait. A calendar's reset keeps holders and line, and restarts their times and the
 /// statistics. Releasing, serving and withdrawing need no memory.
 /// Costs are a list's, plus O(log servers) once there has been a preemption.
-pub struct nextev_resource(Resource<*mut c_void>);
+pub struct nextev_resource(pub(super) Resource<*mut c_void>);
 
 /// A real field is NaN until time has passed. May grow at its end, as nextev_queue_stats may.
 #[repr(C)]
@@ -97,6 +97,28 @@ pub extern "C" fn nextev_resource_request(
     })
 }
 
+/// As nextev_resource_request, for `units` servers that are given, and released, all together.
+///
+/// The line is strict: nobody is served while the first in it does not fit. So any request is
+/// granted at once if it fits and either nobody waits, or it would be first in line and the present
+/// first does not fit. In a RANDOM line it is granted only if nobody waits, and a grant draws no
+/// number. A request may ask for more servers than there are, and then waits for set_servers.
+///
+/// Errors: those of request, and INVALID_ARGUMENT for 0 units.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_resource_request_units(
+    resource: Option<&mut nextev_resource>,
+    entity: *mut c_void,
+    units: usize,
+    priority: f64,
+    granted: Option<&mut MaybeUninit<bool>>,
+) -> nextev_status {
+    with(resource, |it| {
+        put(granted, it.0.request_units(entity, units, priority)?);
+        Ok(())
+    })
+}
+
 /// A request that takes the server of the holder of the lowest priority, the latest to start among
 /// equals. The victim joins the line as by nextev_queue_list_put_back. Errors: NOT_FOUND if a server
 /// is free or no holder's priority is lower (make a plain request then), DUPLICATE, OUT_OF_MEMORY.
@@ -111,6 +133,44 @@ pub extern "C" fn nextev_resource_preempt(
         put(victim, *it.0.preempt(entity, priority)?);
         Ok(())
     })
+}
+
+/// Reads the holder of the lowest priority, the latest to start among equals. Errors: EMPTY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_resource_next_victim(
+    resource: Option<&mut nextev_resource>,
+    entity: Option<&mut MaybeUninit<*mut c_void>>,
+    priority: Option<&mut MaybeUninit<f64>>,
+) -> nextev_status {
+    with(resource, |it| {
+        let (&victim, lowest) = it.0.next_victim().ok_or(EMPTY)?;
+        put(entity, victim);
+        put(priority, lowest);
+        Ok(())
+    })
+}
+
+/// Takes a holder's servers away, as a breakdown does. It counts as preempted, and neither as
+/// released nor as withdrawn. With `requeue` it joins the line as the victim of preempt does, and
+/// otherwise it leaves. Errors: NOT_FOUND, also for an entity that waits.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_resource_evict(
+    resource: Option<&mut nextev_resource>,
+    entity: *mut c_void,
+    requeue: bool,
+) -> nextev_status {
+    with(resource, |it| Ok(it.0.evict(&entity, requeue).map(drop)?))
+}
+
+/// Gives an entity a new priority. One that waits moves as by nextev_queue_list_set_priority, and
+/// its wait runs on. A holder keeps its servers and its start. Errors: NOT_FOUND.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_resource_set_priority(
+    resource: Option<&mut nextev_resource>,
+    entity: *mut c_void,
+    priority: f64,
+) -> nextev_status {
+    with(resource, |it| Ok(it.0.set_priority(&entity, priority)?))
 }
 
 /// Frees the entity's server, and reads the time since its request. Errors: NOT_FOUND.
@@ -132,13 +192,25 @@ pub extern "C" fn nextev_resource_serve_next(
     waited: Option<&mut MaybeUninit<f64>>,
     resumed: Option<&mut MaybeUninit<bool>>,
 ) -> nextev_status {
-    with(resource, |it| {
-        let served = it.0.serve_next().ok_or(EMPTY)?;
+    /// Half of all calls serve nobody, and should save no registers for this.
+    #[inline(never)]
+    extern "C" fn serve(
+        resource: &mut nextev_resource,
+        entity: Option<&mut MaybeUninit<*mut c_void>>,
+        waited: Option<&mut MaybeUninit<f64>>,
+        resumed: Option<&mut MaybeUninit<bool>>,
+    ) -> nextev_status {
+        let served = resource.0.serve_first();
         put(entity, *served.entity);
         put(waited, served.waited);
         put(resumed, served.resumed);
-        Ok(())
-    })
+        OK.0
+    }
+    match resource {
+        Some(resource) if resource.0.can_serve() => serve(resource, entity, waited, resumed),
+        Some(_) => EMPTY.0,
+        None => INVALID_ARGUMENT.0,
+    }
 }
 
 /// Removes a waiting entity that gives up. Errors: NOT_FOUND, for a holder too.
@@ -172,7 +244,7 @@ pub unsafe extern "C" fn nextev_resource_entities(
     let Some(nextev_resource(resource)) = resource else { return 0 };
     // SAFETY: the header allows only NULL or room for `capacity`.
     unsafe { put_all(resource.iter().copied(), entities, capacity) };
-    resource.busy() + resource.waiting()
+    resource.len()
 }
 
 /// Reads the servers' statistics. `size` is sizeof(nextev_resource_stats).

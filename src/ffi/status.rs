@@ -21,12 +21,14 @@ const INVALID_TIME: Status = Status(4);
 pub(super) const WRONG_CLOCK: Status = Status(5);
 pub(super) const INVALID_ARGUMENT: Status = Status(6);
 const DUPLICATE: Status = Status(7);
-const FULL: Status = Status(8);
+pub(super) const FULL: Status = Status(8);
 pub(super) const BUSY: Status = Status(9);
 const OUT_OF_MEMORY: Status = Status(10);
 pub(super) const STOPPED: Status = Status(11);
 const EVENT_SKIPPED: Status = Status(12);
 const LIVELOCK: Status = Status(13);
+const DAMAGED: Status = Status(14);
+const NEWER_FORMAT: Status = Status(15);
 
 pub(super) const NO_TIME: i64 = i64::MIN;
 
@@ -42,6 +44,9 @@ impl From<Error> for Status {
             Error::OutOfMemory => OUT_OF_MEMORY,
             Error::EventSkipped => EVENT_SKIPPED,
             Error::Livelock => LIVELOCK,
+            Error::Damaged => DAMAGED,
+            Error::NewerFormat => NEWER_FORMAT,
+            Error::WrongClock => WRONG_CLOCK,
         }
     }
 }
@@ -81,6 +86,8 @@ pub extern "C" fn nextev_status_message(status: nextev_status) -> *const c_char 
         STOPPED => c"the run was stopped",
         EVENT_SKIPPED => c"advancing the clock would pass a pending event",
         LIVELOCK => c"too many events at one time",
+        DAMAGED => c"the saved bytes are empty, cut short, altered, or of another type",
+        NEWER_FORMAT => c"the bytes were saved by a newer release of nextev",
         _ => c"unknown status",
     };
     message.as_ptr()

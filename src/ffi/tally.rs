@@ -24,7 +24,7 @@ impl From<Summary> for nextev_summary {
 
 /// Statistics of observations, such as waits or the means of replications. It needs no clock. Memory
 /// follows the range of the values, not their number, and the answers are the same on every CPU.
-pub struct nextev_tally(Tally);
+pub struct nextev_tally(pub(super) Tally);
 
 /// An empty tally. NULL if memory runs out.
 #[unsafe(no_mangle)]
@@ -49,6 +49,30 @@ pub extern "C" fn nextev_tally_reset(tally: Option<&mut nextev_tally>) -> nextev
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_tally_add(tally: Option<&mut nextev_tally>, value: f64) -> nextev_status {
     with(tally, |tally| Ok(tally.0.add(value)?))
+}
+
+/// Adds the values of `other`, which may be the tally itself. The count, extremes, quantiles and
+/// shares are then exactly those of one tally of them all, and the mean and deviation are to
+/// rounding. Batches cannot be joined, so half_width and batch_correlation are NaN until a reset.
+/// But if one of the two was empty, the other's batches stay.
+///
+/// Errors: FULL beyond 2^62 values, OUT_OF_MEMORY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_tally_merge(
+    tally: *mut nextev_tally,
+    other: *const nextev_tally,
+) -> nextev_status {
+    let is_itself = std::ptr::eq(tally, other);
+    // SAFETY: the header allows only NULL or live handles, and one handle is borrowed only once.
+    let (tally, other) =
+        unsafe { (tally.as_mut(), if is_itself { None } else { Some(other.as_ref()) }) };
+    with(tally, |nextev_tally(tally)| match other {
+        Some(other) => Ok(tally.merge(&other.ok_or(INVALID_ARGUMENT)?.0)?),
+        None => {
+            let mut copy = Tally::new();
+            Ok(copy.merge(tally).and_then(|()| tally.merge(&copy))?)
+        }
+    })
 }
 
 /// Reads the statistics. `size` is sizeof(nextev_summary), as for nextev_queue_list_stats.
@@ -85,4 +109,23 @@ pub extern "C" fn nextev_tally_share_at_most(tally: Option<&nextev_tally>, value
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_tally_half_width(tally: Option<&nextev_tally>, level: f64) -> f64 {
     tally.map_or(f64::NAN, |tally| tally.0.half_width(level))
+}
+
+/// Returns half the width of Student's t interval, t(n - 1) * s / sqrt(n). It is for any number of
+/// independent values, such as the means of replications, and it works after a merge. It is NaN
+/// below two values, or for a level that is not between 0 and 1.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_tally_independent_half_width(
+    tally: Option<&nextev_tally>,
+    level: f64,
+) -> f64 {
+    tally.map_or(f64::NAN, |tally| tally.0.independent_half_width(level))
+}
+
+/// Returns the lag-1 correlation of the means of half_width's full batches. If it is well above 0,
+/// the batches are too short, and so is the interval. It is NaN with fewer than 32 batches, or if
+/// their means are all equal.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_tally_batch_correlation(tally: Option<&nextev_tally>) -> f64 {
+    tally.map_or(f64::NAN, |tally| tally.0.batch_correlation())
 }

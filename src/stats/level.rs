@@ -6,7 +6,9 @@ use crate::calendar::Calendar;
 use crate::clock::follower::Follower;
 use crate::clock::{Clock, Time};
 use crate::error::{Error, Result};
+use crate::saving::{Kind, Reader, Save, Writer, count, records, stream};
 use std::fmt;
+use std::io::{self, Read, Write};
 
 /// Statistics of a value over time, such as a stock.
 ///
@@ -51,7 +53,7 @@ impl Level {
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] unless the new value is finite.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, value: f64) -> Result {
         Error::check_finite(value)?;
         if let Some(start) = self.follower.missed_reset() {
@@ -66,17 +68,14 @@ impl Level {
     ///
     /// # Errors
     /// Those of [`set`](Self::set).
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, change: f64) -> Result {
         self.set(self.value() + change)
     }
 
     /// The statistics up to the present time.
     pub fn stats(&self) -> Summary {
-        let (history, count) = match self.follower.missed_reset() {
-            Some(start) => (TimeWeighted::new(start, self.value()), 0),
-            None => (self.history, self.changes),
-        };
+        let (history, count) = self.present_stats();
         let moments = history.until(self.clock, self.follower.now());
         let (min, max) = (history.min.value, history.max.value);
         Summary { count, mean: moments.mean(), stddev: moments.deviation(0.0), min, max }
@@ -87,10 +86,61 @@ impl Level {
         self.restart(self.follower.now());
     }
 
+    /// Writes the value and the statistics.
+    ///
+    /// # Errors
+    /// Those of the stream, and [`io::ErrorKind::OutOfMemory`].
+    pub fn save(&self, out: impl Write) -> io::Result<()> {
+        stream::write_state(self, out)
+    }
+
+    /// Replaces the value and the statistics with those that were saved. Load its calendar first.
+    ///
+    /// # Errors
+    /// Those of [`QueueList::load`](crate::QueueList::load).
+    pub fn load(&mut self, input: impl Read) -> io::Result<()> {
+        Ok(self.restore(&stream::read_state(input)?)?)
+    }
+
+    pub(crate) fn restore(&mut self, bytes: &[u8]) -> Result {
+        let mut reader = Reader::open(bytes, Kind::Level)?;
+        let saved: &records::Level = reader.one()?;
+        let now = reader.time(saved.now)?;
+        let stats = (TimeWeighted::load(&saved.history, &reader, now)?, count(saved.changes)?);
+        reader.finish(Some(self.clock))?;
+        self.follower.check_has_reached(now)?;
+        self.follower.catch_up();
+        (self.history, self.changes) = stats;
+        Ok(())
+    }
+
+    /// With the calendar's resets taken into account.
+    fn present_stats(&self) -> (TimeWeighted, u64) {
+        match self.follower.missed_reset() {
+            Some(start) => (TimeWeighted::new(start, self.value()), 0),
+            None => (self.history, self.changes),
+        }
+    }
+
     #[cold]
     fn restart(&mut self, start: i64) {
         self.follower.catch_up();
         (self.history, self.changes) = (TimeWeighted::new(start, self.value()), 0);
+    }
+}
+
+impl Save for Level {
+    fn kind(&self) -> (Kind, Option<Clock>) {
+        (Kind::Level, Some(self.clock))
+    }
+
+    fn write(&self, out: &mut Writer) {
+        let (history, changes) = self.present_stats();
+        out.one(&records::Level {
+            now: self.clock.bits(self.follower.now()).into(),
+            history: history.save(self.clock),
+            changes: changes.into(),
+        });
     }
 }
 

@@ -4,6 +4,8 @@
 //! a small spread stays accurate beside a large mean, and adding a value needs no division.
 
 use super::divide;
+use crate::error::Result;
+use crate::saving::{check, finite, records};
 
 const fn power_of_two(exponent: i64) -> f64 {
     f64::from_bits(((1023 + exponent) as u64) << 52)
@@ -20,6 +22,16 @@ struct Scale {
 impl Scale {
     const FINEST: Self = Self { factor: power_of_two(600), bound: power_of_two(-300) };
     const STEP: f64 = power_of_two(-400);
+
+    /// How often it has been coarsened.
+    fn steps(self) -> u8 {
+        ((Self::FINEST.factor.to_bits() - self.factor.to_bits()) / (400 << 52)) as u8
+    }
+
+    fn after(steps: u8) -> Result<Self> {
+        let mut scale = Self::FINEST;
+        check(steps <= 4).map(|()| (0..steps).for_each(|_| scale.coarsen())).map(|()| scale)
+    }
 
     fn coarsen(&mut self) {
         self.factor *= Self::STEP;
@@ -55,27 +67,59 @@ impl Moments {
     /// The value is finite, and the weight finite and above 0.
     #[inline(always)]
     pub fn add(&mut self, value: f64, weight: f64) {
-        self.add_sum(value, -0.0, weight);
+        let (gap, weight) = self.weigh(value, weight);
+        self.sum += weight * gap;
+        self.squares += weight * gap * gap;
+    }
+
+    /// As `add`, for one who will never ask for the deviation.
+    #[inline(always)]
+    pub fn add_to_mean(&mut self, value: f64, weight: f64) {
+        let (gap, weight) = self.weigh(value, weight);
+        self.sum += weight * gap;
     }
 
     /// Adds the one value `value + rest`, which may have more digits than an `f64`.
     #[inline(always)]
     pub fn add_sum(&mut self, value: f64, rest: f64, weight: f64) {
+        let (gap, weight) = self.weigh(value, weight);
+        let gap = gap + rest * self.values.factor;
+        self.sum += weight * gap;
+        self.squares += weight * gap * gap;
+    }
+
+    /// Adds the weight. Returns the value's distance from the centre, and the weight, both scaled.
+    #[inline(always)]
+    fn weigh(&mut self, value: f64, weight: f64) -> (f64, f64) {
         if value.abs() > self.values.bound
             || self.weight + weight * self.weights.factor >= self.limit
         {
             self.recentre(value, weight);
         }
-        let (factor, weight) = (self.values.factor, weight * self.weights.factor);
-        let gap = value * factor - self.centre + rest * factor;
+        let weight = weight * self.weights.factor;
         self.weight += weight;
-        self.sum += weight * gap;
-        self.squares += weight * gap * gap;
+        (value * self.values.factor - self.centre, weight)
+    }
+
+    /// Adds all the values of another, neither being empty.
+    pub fn merge(&mut self, mut other: Self) {
+        self.coarsen_for(other.values.bound, other.weights.bound);
+        other.coarsen_for(self.values.bound, self.weights.bound);
+        self.centre_with((other.scaled_mean(), other.weight));
+        other.move_centre(self.centre);
+        self.weight += other.weight;
+        self.sum += other.sum;
+        self.squares += other.squares;
     }
 
     /// Moves the centre to what the mean will be once this value is in.
     #[cold]
     fn recentre(&mut self, value: f64, weight: f64) {
+        self.coarsen_for(value, weight);
+        self.centre_with((value * self.values.factor, weight * self.weights.factor));
+    }
+
+    fn coarsen_for(&mut self, value: f64, weight: f64) {
         const STEP: f64 = Scale::STEP;
         while value.abs() > self.values.bound {
             self.values.coarsen();
@@ -87,16 +131,54 @@ impl Moments {
             (self.weight, self.sum) = (self.weight * STEP, self.sum * STEP);
             self.squares *= STEP;
         }
-        let new = (value * self.values.factor, weight * self.weights.factor);
+    }
+
+    /// For a new value and its weight, both scaled.
+    fn centre_with(&mut self, new: (f64, f64)) {
         let old = (if self.weight > 0.0 { self.scaled_mean() } else { new.0 }, self.weight);
         // Going from the heavier of the two loses no digits.
         let (heavy, light) = if new.1 > old.1 { (new, old) } else { (old, new) };
         let total = new.1 + old.1;
-        let centre = heavy.0 + (light.0 - heavy.0) * (light.1 / total);
+        self.move_centre(heavy.0 + (light.0 - heavy.0) * (light.1 / total));
+        self.limit = 2.0 * total;
+    }
+
+    fn move_centre(&mut self, centre: f64) {
         let shift = centre - std::mem::replace(&mut self.centre, centre);
         self.squares += shift * (shift * self.weight - 2.0 * self.sum);
         self.sum -= shift * self.weight;
-        self.limit = 2.0 * total;
+    }
+
+    /// Whether it has so many values, each of weight 1.
+    pub fn has_count(&self, count: u64) -> bool {
+        // Beyond 2⁵³, adding 1 no longer counts.
+        let (weight, count) = (self.weight / self.weights.factor, count as f64);
+        weight == count || weight.min(count) >= power_of_two(53)
+    }
+
+    pub fn save(&self) -> records::Moments {
+        let mean = records::Mean {
+            value_scale: self.values.steps(),
+            weight_scale: self.weights.steps(),
+            weight: self.weight.into(),
+            limit: self.limit.into(),
+            centre: self.centre.into(),
+            sum: self.sum.into(),
+        };
+        records::Moments { mean, squares: self.squares.into() }
+    }
+
+    pub fn load(records::Moments { mean, squares }: &records::Moments) -> Result<Self> {
+        let it = Self {
+            values: Scale::after(mean.value_scale)?,
+            weights: Scale::after(mean.weight_scale)?,
+            weight: finite(mean.weight)?,
+            limit: finite(mean.limit)?,
+            centre: finite(mean.centre)?,
+            sum: finite(mean.sum)?,
+            squares: finite(*squares)?,
+        };
+        check(0.0 <= it.weight && it.weight <= it.limit).map(|()| it)
     }
 
     fn scaled_mean(&self) -> f64 {

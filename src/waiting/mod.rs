@@ -6,3 +6,4 @@ pub(crate) mod queue_list;
 pub(crate) mod recorder;
 mod report;
 pub(crate) mod resource;
+pub(crate) mod rules;

@@ -1,6 +1,8 @@
 //! A waiting line's statistics.
 
 use crate::clock::Clock;
+use crate::error::{Error, Result};
+use crate::saving::{Reader, check, count, finite, records};
 use crate::stats::moments::Moments;
 use crate::stats::time_weighted::{Reached, TimeWeighted};
 
@@ -56,12 +58,14 @@ impl Wait {
     #[inline(always)]
     fn between(clock: Clock, since: i64, now: i64) -> Self {
         const REST: u64 = (1 << (u64::BITS - f64::MANTISSA_DIGITS)) - 1;
-        match (clock, now.abs_diff(since)) {
-            (Clock::Ticks, ticks) if ticks >> f64::MANTISSA_DIGITS != 0 => {
+        if clock == Clock::F64 {
+            return Self { leading: clock.span(since, now), rest: 0.0 };
+        }
+        match now.abs_diff(since) {
+            ticks if ticks >> f64::MANTISSA_DIGITS != 0 => {
                 Self { leading: (ticks & !REST) as f64, rest: (ticks & REST) as f64 }
             }
-            (Clock::Ticks, ticks) => Self { leading: ticks as i64 as f64, rest: 0.0 },
-            _ => Self { leading: clock.span(since, now), rest: 0.0 },
+            ticks => Self { leading: ticks as i64 as f64, rest: 0.0 },
         }
     }
 }
@@ -76,7 +80,7 @@ pub(crate) struct Recorder {
     zero_waits: u64,
     /// Those who never queued, whom `read` adds to the three above all at once.
     unqueued: u64,
-    pub refused: u64,
+    refused: u64,
     pub withdrawn: u64,
 }
 
@@ -97,7 +101,7 @@ impl Recorder {
 
     #[inline(always)]
     pub fn length(&mut self, clock: Clock, now: i64, length: usize) {
-        self.length.set(clock, now, f64::from(length as u32));
+        self.length.set(clock, now, f64::from(length as i32));
     }
 
     #[inline(always)]
@@ -114,6 +118,50 @@ impl Recorder {
     #[inline(always)]
     pub fn zero_wait(&mut self) {
         self.unqueued += 1;
+    }
+
+    /// Passes on whether there was room, and counts it if the line was full.
+    #[inline(always)]
+    pub fn count_refusal(&mut self, room: Result) -> Result {
+        room.inspect_err(|&error| self.refused += u64::from(error == Error::Full))
+    }
+
+    pub fn save(&self, clock: Clock) -> records::LineStats {
+        records::LineStats {
+            reset_at: clock.bits(self.reset_at).into(),
+            length: self.length.save(clock),
+            max_wait: [self.max_wait.value.leading.into(), self.max_wait.value.rest.into()],
+            max_wait_at: clock.bits(self.max_wait.at).into(),
+            waits: self.waits.save(),
+            observations: self.observations.into(),
+            zero_waits: self.zero_waits.into(),
+            unqueued: self.unqueued.into(),
+            refused: self.refused.into(),
+            withdrawn: self.withdrawn.into(),
+        }
+    }
+
+    /// For a line of this length at the time `now`.
+    pub fn load(saved: &records::LineStats, len: usize, reader: &Reader, now: i64) -> Result<Self> {
+        let [leading, rest] = saved.max_wait.map(finite);
+        let it = Self {
+            reset_at: reader.time_until(saved.reset_at, now)?,
+            length: TimeWeighted::load(&saved.length, reader, now)?,
+            max_wait: Reached {
+                value: Wait { leading: leading?, rest: rest? },
+                at: reader.time_until(saved.max_wait_at, now)?,
+            },
+            waits: Moments::load(&saved.waits)?,
+            observations: count(saved.observations)?,
+            zero_waits: count(saved.zero_waits)?,
+            unqueued: count(saved.unqueued)?,
+            refused: count(saved.refused)?,
+            withdrawn: count(saved.withdrawn)?,
+        };
+        let TimeWeighted { present, min, max, .. } = it.length;
+        check(present.value == len as f64 && min.value >= 0.0 && it.zero_waits <= it.observations)?;
+        check(it.reset_at <= min.at.min(max.at).min(it.max_wait.at))?;
+        check(it.max_wait.value.leading >= 0.0 && it.max_wait.value.rest >= 0.0).map(|()| it)
     }
 
     pub fn read(mut self, clock: Clock, now: i64) -> QueueStats {

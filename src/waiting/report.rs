@@ -1,14 +1,13 @@
 //! The plain-text report: a line of headings and a line of values.
 
-use super::queue_list::Discipline;
 use super::recorder::QueueStats;
 use super::resource::stats::ResourceStats;
+use super::rules::Rules;
 use std::fmt::{self, Display, Write};
 
-pub(crate) struct Report<D> {
+pub(super) struct Report<D> {
     pub title: D,
-    pub discipline: Discipline,
-    pub limit: Option<usize>,
+    pub rules: Rules,
     pub stats: QueueStats,
     pub servers: Option<ResourceStats>,
 }
@@ -20,10 +19,10 @@ impl<D: Display> Display for Report<D> {
         let stats = &self.stats;
         let line: [Column; 12] = [
             ("Title", &OneLine(&self.title)),
-            ("Qorder", &self.discipline.abbreviation()),
+            ("Qorder", &self.rules.discipline.abbreviation()),
             ("(Re)set", &Decimal(stats.reset_at)),
             ("Obs", &stats.observations),
-            ("QLimit", self.limit.as_ref().map_or(&"none", |limit| limit)),
+            ("QLimit", self.rules.limit.as_ref().map_or(&"none", |limit| limit)),
             ("Qmax", &stats.max_length),
             ("Qnow", &stats.length),
             ("Qavg.", &Decimal(stats.mean_length)),

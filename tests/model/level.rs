@@ -37,6 +37,13 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
                 assert_eq!(nextev_level_reset_stats(Some(level)), OK);
                 changes = vec![(now, value)];
             }
+            18 => script.reload(
+                level,
+                nextev_level_save,
+                || nextev_level_new(Some(calendar), -1.0),
+                |it, bytes, size| unsafe { nextev_level_load(it, bytes, size) },
+                nextev_level_free,
+            ),
             17 => {
                 now = reset(calendar, script);
                 changes = vec![(now, value)];

@@ -10,6 +10,7 @@ mod clock;
 mod event_queue;
 mod history;
 mod level;
+pub mod loading;
 mod queue_list;
 mod resource;
 mod tally;
@@ -17,6 +18,8 @@ mod tally;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::cell::{Cell, RefCell};
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
 
 pub const OK: i32 = 0;
 pub const EMPTY: i32 = 1;
@@ -32,6 +35,8 @@ pub const OUT_OF_MEMORY: i32 = 10;
 pub const STOPPED: i32 = 11;
 pub const EVENT_SKIPPED: i32 = 12;
 pub const LIVELOCK: i32 = 13;
+pub const DAMAGED: i32 = 14;
+pub const NEWER_FORMAT: i32 = 15;
 
 /// The first byte of a script: a structure, and flags.
 pub const CALENDAR: u8 = 0;
@@ -43,6 +48,10 @@ pub const LEVEL: u8 = 35;
 pub const F64: u8 = 4;
 pub const PORTABLE: u8 = 8;
 pub const AGED: u8 = 16;
+/// Leaves out the steps that replace an object by a saved and loaded copy.
+pub const UNBROKEN: u8 = 64;
+
+thread_local!(static ANSWERS: Cell<u32> = const { Cell::new(0) });
 
 #[derive(Default)]
 pub struct Summary {
@@ -51,6 +60,8 @@ pub struct Summary {
     pub reached: [usize; 3],
     /// A hash of the tokens issued.
     pub tokens: u64,
+    /// A hash of the statistics and the entities that were read.
+    pub answers: u32,
 }
 
 /// Plays a script, and panics if the library and the model disagree or memory leaks.
@@ -63,6 +74,7 @@ pub fn play(bytes: &[u8], burst: u64) -> Summary {
         random: RefCell::new(Xoshiro256PlusPlus::seed_from_u64(0)),
     };
     let (flags, held) = (script.byte(), allocator::held());
+    ANSWERS.set(0);
     let summary = match (flags & (RESOURCE | 3), flags & F64 != 0) {
         (TALLY, _) => tally::play(&script),
         (LEVEL, false) => level::play::<i64>(&script),
@@ -77,7 +89,7 @@ pub fn play(bytes: &[u8], burst: u64) -> Summary {
         (_, true) => calendar::play::<f64>(&script, flags),
     };
     assert_eq!(allocator::held(), held, "leak");
-    summary
+    Summary { answers: ANSWERS.get(), ..summary }
 }
 
 pub fn random_script(flags: u8, seed: u64, len: usize) -> Vec<u8> {
@@ -100,6 +112,27 @@ impl Script<'_> {
 
     fn byte(&self) -> u8 {
         self.bytes.get(self.at.replace(self.at.get() + 1)).copied().unwrap_or(0)
+    }
+
+    /// Replaces an object by a new one that has loaded its state, unless memory runs out.
+    fn reload<H>(
+        &self,
+        object: &mut H,
+        save: Save<H>,
+        new: impl FnOnce() -> *mut H,
+        load: impl FnOnce(Option<&mut H>, *const c_void, usize) -> i32,
+        free: unsafe extern "C" fn(*mut H) -> i32,
+    ) {
+        if self.bytes[0] & UNBROKEN == 0 {
+            let (bytes, fresh) = (saved(object, save), allocator::in_library(new));
+            if let Some(fresh) = unsafe { fresh.as_mut() }
+                && attempt(OK, || load(Some(fresh), bytes.as_ptr().cast(), bytes.len()))
+            {
+                assert!(saved(fresh, save) == bytes);
+                std::mem::swap(fresh, object);
+            }
+            assert_eq!(allocator::in_library(|| unsafe { free(fresh) }), OK);
+        }
     }
 
     fn pick<T: Copy>(&self, items: &[T]) -> T {
@@ -149,26 +182,46 @@ fn attempt(expected: i32, call: impl FnOnce() -> i32) -> bool {
 
 /// Calls something that must work without memory, and returns its out-parameter if it is written.
 #[track_caller]
-fn ask<T>(
-    expected: i32,
-    call: impl FnOnce(Option<&mut std::mem::MaybeUninit<T>>) -> i32,
-) -> Option<T> {
-    let mut out = std::mem::MaybeUninit::uninit();
+fn ask<T>(expected: i32, call: impl FnOnce(Option<&mut MaybeUninit<T>>) -> i32) -> Option<T> {
+    let mut out = MaybeUninit::uninit();
     assert_eq!(allocator::in_library(|| call(Some(&mut out))), expected);
     (expected == OK).then(|| unsafe { out.assume_init() })
 }
 
 /// Reads statistics from a function that takes their size.
 fn read<T>(call: impl FnOnce(*mut T, usize) -> i32) -> T {
-    ask(OK, |out| call(out.unwrap().as_mut_ptr(), size_of::<T>())).unwrap()
+    let stats = ask(OK, |out| call(out.unwrap().as_mut_ptr(), size_of::<T>())).unwrap();
+    note_answer(std::slice::from_ref(&stats));
+    stats
+}
+
+/// For types with no padding.
+fn note_answer<T>(answer: &[T]) {
+    let hash =
+        unsafe { nextev::internals::nextev_checksum(answer.as_ptr().cast(), size_of_val(answer)) };
+    ANSWERS.set(ANSWERS.get().rotate_left(5) ^ hash);
+}
+
+type Save<H> =
+    unsafe extern "C" fn(Option<&H>, *mut c_void, usize, Option<&mut MaybeUninit<usize>>) -> i32;
+
+fn saved<H>(object: &H, save: Save<H>) -> Vec<u8> {
+    let mut needed = MaybeUninit::uninit();
+    let asked = allocator::in_library(|| unsafe {
+        save(Some(object), std::ptr::null_mut(), 0, Some(&mut needed))
+    });
+    assert_eq!(asked, FULL);
+    let mut bytes = vec![0; unsafe { needed.assume_init() }];
+    let (start, size) = (bytes.as_mut_ptr().cast(), bytes.len());
+    assert_eq!(ask(OK, |out| unsafe { save(Some(object), start, size, out) }), Some(size));
+    bytes
 }
 
 /// Reads a list from a function that copies as much of it as fits.
-fn read_all(
-    call: impl Fn(*mut *mut std::ffi::c_void, usize) -> usize,
-) -> Vec<*mut std::ffi::c_void> {
+fn read_all(call: impl Fn(*mut *mut c_void, usize) -> usize) -> Vec<*mut c_void> {
     let mut all = vec![std::ptr::null_mut(); call(std::ptr::null_mut(), 0)];
     assert_eq!(allocator::in_library(|| call(all.as_mut_ptr(), all.len())), all.len());
+    note_answer(&all);
     all
 }
 

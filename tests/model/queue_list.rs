@@ -154,6 +154,22 @@ impl<C: Clock> Model<'_, C> {
         self.history = History::new(self.now, self.line.len());
     }
 
+    fn reload(&mut self) {
+        let entities: Vec<_> = self.line.iter().map(|it| it.entity).collect();
+        let new = || {
+            let list = nextev_queue_list_new((self.discipline + 1) % 3, C::ID);
+            nextev_queue_list_follow(
+                unsafe { list.as_mut() },
+                self.following.then_some(self.calendar),
+            );
+            list
+        };
+        let load = |it: Option<&mut _>, bytes, size| unsafe {
+            nextev_queue_list_load(it, bytes, size, entities.as_ptr(), entities.len())
+        };
+        self.script.reload(self.list, nextev_queue_list_save, new, load, nextev_queue_list_free);
+    }
+
     fn rare(&mut self) {
         let list = Some(&mut *self.list);
         match self.script.byte() % 11 {
@@ -281,6 +297,7 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
                 48..52 if positions == 1 => model.check_positions(),
                 48..56 => model.check_order(),
                 56..59 => model.check_stats(),
+                59 => model.reload(),
                 _ => model.rare(),
             }
             assert_eq!(nextev_queue_list_len(Some(model.list)), model.line.len());

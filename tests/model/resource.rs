@@ -15,6 +15,7 @@ const RANDOM: u32 = 2;
 struct Customer<C> {
     entity: *mut c_void,
     priority: f64,
+    units: usize,
     requested: C,
     since: C,
     resumes: bool,
@@ -26,13 +27,14 @@ struct Model<'a, C> {
     calendar: &'a mut nextev_calendar,
     discipline: u32,
     priorities: u64,
+    most_units: u64,
     now: C,
     servers: usize,
     limit: usize,
     holders: Vec<Customer<C>>,
     line: Vec<Customer<C>>,
     history: History<C>,
-    /// When the numbers of holders and of servers changed.
+    /// When the numbers of busy servers and of all servers changed.
     usage: Vec<(C, [usize; 2])>,
     released: u64,
     preempted: u64,
@@ -42,6 +44,28 @@ struct Model<'a, C> {
 impl<C: Clock> Model<'_, C> {
     fn everyone(&self) -> impl Iterator<Item = *mut c_void> {
         self.holders.iter().chain(&self.line).map(|it| it.entity)
+    }
+
+    fn busy(&self) -> usize {
+        self.holders.iter().map(|it| it.units).sum()
+    }
+
+    fn fits(&self, customer: &Customer<C>) -> bool {
+        self.busy() + customer.units <= self.servers
+    }
+
+    /// The holder of the lowest priority, the latest to start among equals.
+    fn weakest(&self) -> Option<usize> {
+        let lowest = self.holders.iter().map(|it| it.priority).fold(f64::INFINITY, f64::min);
+        self.holders.iter().rposition(|it| it.priority == lowest)
+    }
+
+    /// Where a FIFO or LIFO line puts it.
+    fn place(&self, priority: f64, first: bool) -> usize {
+        let first = first || self.discipline == LIFO;
+        let ahead =
+            |it: &&Customer<C>| it.priority > priority || (!first && it.priority == priority);
+        self.line.iter().take_while(ahead).count()
     }
 
     fn entities(&self) -> Vec<*mut c_void> {
@@ -65,15 +89,21 @@ impl<C: Clock> Model<'_, C> {
             ((random >> 8) % self.priorities) as f64
         };
         self.calls += 1;
-        let customer =
-            Customer { entity, priority, requested: self.now, since: self.now, resumes: false };
+        let customer = Customer {
+            entity,
+            priority,
+            units: 1,
+            requested: self.now,
+            since: self.now,
+            resumes: false,
+        };
         let is_new = self.everyone().all(|it| it != entity);
         (customer, unless(!priority.is_nan(), INVALID_ARGUMENT), unless(is_new, DUPLICATE))
     }
 
     fn note(&mut self) {
         self.history.lengths.push((self.now, self.line.len() as u64));
-        self.usage.push((self.now, [self.holders.len(), self.servers]));
+        self.usage.push((self.now, [self.busy(), self.servers]));
     }
 
     fn start(&mut self, customer: Customer<C>) {
@@ -85,17 +115,13 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn join(&mut self, customer: Customer<C>) {
-        let first = customer.resumes || self.discipline == LIFO;
-        let ahead = |it: &&Customer<C>| {
-            it.priority > customer.priority || (!first && it.priority == customer.priority)
-        };
         let index = match self.discipline {
             RANDOM if customer.resumes => 0,
             RANDOM => self.entities()[self.holders.len()..]
                 .iter()
                 .position(|&it| it == customer.entity)
                 .unwrap(),
-            _ => self.line.iter().take_while(ahead).count(),
+            _ => self.place(customer.priority, customer.resumes),
         };
         self.line.insert(index, customer);
         self.note();
@@ -104,13 +130,25 @@ impl<C: Clock> Model<'_, C> {
     fn request(&mut self) {
         let ((customer, invalid, duplicate), mut granted) =
             (self.customer(), MaybeUninit::uninit());
-        let is_free = self.holders.len() < self.servers && self.line.is_empty();
+        let units = (1 + self.script.random() % self.most_units
+            - u64::from(self.script.random().is_multiple_of(99))) as usize;
+        let (customer, invalid) = (
+            Customer { units, ..customer },
+            first_of([invalid, unless(units > 0, INVALID_ARGUMENT)]),
+        );
+        let goes_first = self.discipline != RANDOM && self.place(customer.priority, false) == 0;
+        let is_free =
+            self.fits(&customer) && self.line.first().is_none_or(|it| goes_first && !self.fits(it));
         let expected =
             first_of([invalid, duplicate, unless(is_free || self.line.len() < self.limit, FULL)]);
         self.history.refused += u64::from(expected == FULL);
         let Customer { entity, priority, .. } = customer;
         if attempt(expected, || {
-            nextev_resource_request(Some(self.resource), entity, priority, Some(&mut granted))
+            let (resource, granted) = (Some(&mut *self.resource), Some(&mut granted));
+            match units {
+                1 => nextev_resource_request(resource, entity, priority, granted),
+                _ => nextev_resource_request_units(resource, entity, units, priority, granted),
+            }
         }) {
             assert_eq!(unsafe { granted.assume_init() }, is_free);
             if is_free { self.start(customer) } else { self.join(customer) }
@@ -119,16 +157,15 @@ impl<C: Clock> Model<'_, C> {
 
     fn preempt(&mut self) {
         let ((customer, invalid, duplicate), mut victim) = (self.customer(), MaybeUninit::uninit());
-        let lowest = self.holders.iter().map(|it| it.priority).fold(f64::INFINITY, f64::min);
-        let may = self.holders.len() >= self.servers && lowest < customer.priority;
+        let strong = self.holders.iter().filter(|it| it.priority >= customer.priority);
+        let may =
+            self.busy() >= self.servers && strong.map(|it| it.units).sum::<usize>() < self.servers;
         let expected = first_of([invalid, unless(may, NOT_FOUND), duplicate]);
         let Customer { entity, priority, .. } = customer;
         if attempt(expected, || {
             nextev_resource_preempt(Some(self.resource), entity, priority, Some(&mut victim))
         }) {
-            let weakest = self
-                .holders
-                .remove(self.holders.iter().rposition(|it| it.priority == lowest).unwrap());
+            let weakest = self.holders.remove(self.weakest().unwrap());
             assert_eq!(unsafe { victim.assume_init() }, weakest.entity);
             self.preempted += 1;
             self.start(customer);
@@ -149,7 +186,7 @@ impl<C: Clock> Model<'_, C> {
 
     fn serve_next(&mut self) {
         let (mut waited, mut resumed) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-        let expected = unless(self.holders.len() < self.servers && !self.line.is_empty(), EMPTY);
+        let expected = unless(self.line.first().is_some_and(|it| self.fits(it)), EMPTY);
         let served = ask(expected, |out| {
             nextev_resource_serve_next(
                 Some(self.resource),
@@ -175,6 +212,70 @@ impl<C: Clock> Model<'_, C> {
         );
         self.history.withdrawn += index.map(|index| self.line.remove(index)).iter().len() as u64;
         self.note();
+    }
+
+    fn next_victim(&mut self) {
+        let (weakest, mut priority) =
+            (self.weakest().map(|it| self.holders[it]), MaybeUninit::uninit());
+        let told = ask(unless(weakest.is_some(), EMPTY), |out| {
+            nextev_resource_next_victim(Some(self.resource), out, Some(&mut priority))
+        });
+        assert_eq!(
+            told.map(|it| (it, unsafe { priority.assume_init() })),
+            weakest.map(|it| (it.entity, it.priority))
+        );
+    }
+
+    fn evict(&mut self) {
+        let entity = self.entity(self.script.pick(&[&self.holders, &self.holders, &self.line]));
+        let (index, requeue) = (
+            self.holders.iter().position(|it| it.entity == entity),
+            self.script.pick(&[true, false]),
+        );
+        assert_eq!(
+            in_library(|| nextev_resource_evict(Some(self.resource), entity, requeue)),
+            unless(index.is_some(), NOT_FOUND)
+        );
+        if let Some(victim) = index.map(|index| self.holders.remove(index)) {
+            self.preempted += 1;
+            if requeue {
+                self.join(Customer { since: self.now, resumes: true, ..victim })
+            } else {
+                self.note()
+            }
+        }
+    }
+
+    fn set_priority(&mut self) {
+        let entity = self.entity(self.script.pick(&[&self.holders, &self.line]));
+        let (Customer { priority, .. }, invalid, _) = self.customer();
+        let expected =
+            first_of([invalid, unless(self.everyone().any(|it| it == entity), NOT_FOUND)]);
+        assert_eq!(
+            in_library(|| nextev_resource_set_priority(Some(self.resource), entity, priority)),
+            expected
+        );
+        if expected != OK {
+            return;
+        }
+        self.holders
+            .iter_mut()
+            .filter(|it| it.entity == entity)
+            .for_each(|it| it.priority = priority);
+        if let Some(index) = self.line.iter().position(|it| it.entity == entity) {
+            let customer = Customer { priority, ..self.line.remove(index) };
+            let index = if self.discipline == RANDOM { index } else { self.place(priority, false) };
+            self.line.insert(index, customer);
+        }
+    }
+
+    fn reload(&mut self) {
+        let entities: Vec<_> = self.everyone().collect();
+        let new = || nextev_resource_new(Some(self.calendar), 7, (self.discipline + 1) % 3);
+        let load = |it: Option<&mut _>, bytes, size| unsafe {
+            nextev_resource_load(it, bytes, size, entities.as_ptr(), entities.len())
+        };
+        self.script.reload(self.resource, nextev_resource_save, new, load, nextev_resource_free);
     }
 
     fn forget(&mut self) {
@@ -218,14 +319,14 @@ impl<C: Clock> Model<'_, C> {
         assert!(self.everyone().eq(self.entities()));
         assert_eq!(
             [nextev_resource_busy(resource), nextev_resource_waiting(resource)],
-            [self.holders.len(), self.line.len()]
+            [self.busy(), self.line.len()]
         );
         self.history.check(
             read(|out, size| unsafe { nextev_resource_line_stats(resource, out, size) }),
             self.now,
         );
         let stats = read(|out, size| unsafe { nextev_resource_server_stats(resource, out, size) });
-        assert_eq!([stats.servers, stats.busy], [self.servers as u64, self.holders.len() as u64]);
+        assert_eq!([stats.servers, stats.busy], [self.servers as u64, self.busy() as u64]);
         assert_eq!([stats.released, stats.preempted], [self.released, self.preempted]);
         let busy = mean(&held(&self.usage, self.now, |[busy, _]| busy as f64));
         let on_duty =
@@ -249,6 +350,7 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
             calendar,
             discipline,
             priorities: script.pick(&[1, 3, 1000]),
+            most_units: script.pick(&[1, 3, 8]),
             now,
             servers,
             limit: usize::MAX,
@@ -265,7 +367,10 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
                 0..14 => model.request(),
                 14..20 => model.preempt(),
                 20..30 => model.release(),
-                30..42 => model.serve_next(),
+                30..39 => model.serve_next(),
+                39 => model.evict(),
+                40 => model.set_priority(),
+                41 => model.next_victim(),
                 42..45 => model.withdraw(),
                 45 => (0..script.count() / 4).for_each(|_| model.request()),
                 46 => (0..script.count() / 4).for_each(|_| model.preempt()),
@@ -274,7 +379,8 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
                     model.now = model.now.plus(C::units(i64::from(script.byte() % 16)));
                     assert_eq!(C::ADVANCE_TO(Some(model.calendar), model.now), OK);
                 }
-                56..61 => model.check(),
+                56..60 => model.check(),
+                60 => model.reload(),
                 _ => model.rare(),
             }
         }

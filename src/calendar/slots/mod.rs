@@ -11,6 +11,7 @@
 
 mod events;
 mod notes;
+mod saving;
 mod shrink;
 
 use super::Event;
@@ -20,6 +21,7 @@ use crate::error::{Error, Result};
 use crate::memory::{MAX_ITEMS, reserve_by, seldom};
 use notes::Note;
 pub(super) use notes::{Role, Series};
+pub(super) use saving::Places;
 use shrink::Moved;
 use std::mem::MaybeUninit;
 use std::num::NonZeroU64;
@@ -32,6 +34,16 @@ use std::sync::atomic::{Ordering::SeqCst, compiler_fence};
 pub struct Token(pub(crate) NonZeroU64);
 
 impl Token {
+    /// The token as a number, for storing it. It is good again after its calendar is loaded.
+    pub fn to_bits(self) -> u64 {
+        self.0.get()
+    }
+
+    /// The token with this number. `None` for 0, which no token has.
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        NonZeroU64::new(bits).map(Self)
+    }
+
     #[inline(always)]
     fn new(index: u32, generation: u32) -> Self {
         debug_assert!(generation % 2 == 1);

@@ -8,20 +8,20 @@ use crate::memory::reserve;
 const OLD: u32 = 1 << 30;
 
 #[derive(Clone, Copy)]
-struct Move {
-    token: Token,
-    slot: u32,
+pub(super) struct Move {
+    pub token: Token,
+    pub slot: u32,
     /// What the slot had before, and gets back when the event goes.
-    generation: u32,
+    pub generation: u32,
 }
 
 /// The events that the last shrink left in other slots than their tokens name. A record is stale
 /// once its slot is no longer `MOVED_IN`, and only a shrink sets that.
 #[derive(Default)]
 pub(super) struct Moved {
-    by_slot: Vec<Move>,
+    pub by_slot: Vec<Move>,
     /// Positions in `by_slot`, in order of token.
-    by_token: Vec<u32>,
+    pub by_token: Vec<u32>,
 }
 
 impl Moved {

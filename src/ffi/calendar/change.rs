@@ -37,8 +37,7 @@ unsafe extern "C-unwind" fn reschedule_slowly<C: Time>(
         let moved = expect_clock::<C>(it.inner.clock)
             .and_then(|()| Ok(it.inner.move_to(import(token), time)?));
         it.note(moved)?;
-        handle.trace_pending(Action::Reschedule, import(token));
-        Ok(())
+        handle.trace_pending(Action::Reschedule, import(token))
     };
     // SAFETY: as the caller promises.
     unsafe { enter(calendar, body) }
@@ -47,9 +46,8 @@ unsafe extern "C-unwind" fn reschedule_slowly<C: Time>(
 #[inline(always)]
 pub(super) fn cancel(handle: &mut Handle, token: Token) -> Result {
     let event = handle.get().inner.remove(token)?;
-    handle.trace(Action::Cancel, event);
-    handle.call(event.payload.cancel, event.payload.data);
-    Ok(())
+    handle.trace(Action::Cancel, event)?;
+    handle.call(event.payload.cancel, event.payload.data)
 }
 
 /// A passive event, such as a monitor, does not keep a model alive: nextev_calendar_run ends once
@@ -98,8 +96,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_set_priority(
     let change = |handle: &mut Handle| {
         let changed = handle.get().inner.set_priority(import(token), priority);
         handle.get().note(changed.map_err(Status::from))?;
-        handle.trace_pending(Action::Reschedule, import(token));
-        Ok(())
+        handle.trace_pending(Action::Reschedule, import(token))
     };
     // SAFETY: the header allows only NULL or a live handle.
     unsafe { enter(calendar, change) }

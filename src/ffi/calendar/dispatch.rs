@@ -49,6 +49,7 @@ impl Drop for Open<'_> {
 }
 
 impl Open<'_> {
+    /// The caller checks for a failure.
     #[inline(always)]
     pub fn call(&mut self, callback: nextev_callback, data: *mut c_void) {
         if let Some(callback) = callback {
@@ -97,16 +98,27 @@ impl Handle<'_> {
         Open(self.reborrow())
     }
 
+    /// `STOPPED` if the callback that has just returned has failed.
     #[inline(always)]
-    fn call_out<R>(&mut self, call: impl FnOnce(*mut nextev_calendar) -> R) -> R {
-        call(self.open().0.0.as_ptr())
+    pub fn check_failure(&mut self) -> Result {
+        let mode = &mut self.get().mode;
+        if seldom(*mode & FAILING != 0) {
+            *mode -= FAILING;
+            return Err(STOPPED);
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    pub fn call(&mut self, callback: nextev_callback, data: *mut c_void) {
-        if callback.is_some() {
-            self.open().call(callback, data);
-        }
+    fn call_out<R>(&mut self, call: impl FnOnce(*mut nextev_calendar) -> R) -> Result<R> {
+        let answer = call(self.open().0.0.as_ptr());
+        self.check_failure().map(|()| answer)
+    }
+
+    #[inline(always)]
+    pub fn call(&mut self, callback: nextev_callback, data: *mut c_void) -> Result {
+        // SAFETY: the user gave this function for this data.
+        callback.map_or(Ok(()), |callback| self.call_out(|it| unsafe { callback(it, data) }))
     }
 
     /// The visitor's answer, or `None` if the event is no longer pending.
@@ -115,40 +127,39 @@ impl Handle<'_> {
         visitor: nextev_visitor,
         token: Token,
         context: *mut c_void,
-    ) -> Option<bool> {
-        let (visitor, event) = (visitor?, self.get().get(token)?);
+    ) -> Result<Option<bool>> {
+        let Some((visitor, event)) = visitor.zip(self.get().get(token)) else { return Ok(None) };
         // SAFETY: the user gave this function for this context, and `event` outlives the call.
-        Some(self.call_out(|calendar| unsafe { visitor(calendar, &event, context) }))
+        self.call_out(|calendar| Some(unsafe { visitor(calendar, &event, context) }))
     }
 
     #[inline(always)]
-    pub fn trace(&mut self, action: Action, event: Event<Callbacks>) {
+    pub fn trace(&mut self, action: Action, event: Event<Callbacks>) -> Result {
         let calendar = self.get();
         if seldom(calendar.trace.is_some()) {
             let event = export(calendar.inner.clock, event);
-            self.call_hook(action, &event);
+            return self.call_hook(action, &event);
         }
+        Ok(())
     }
 
     #[inline(always)]
-    pub fn trace_pending(&mut self, action: Action, token: Token) {
+    pub fn trace_pending(&mut self, action: Action, token: Token) -> Result {
         #[cold]
         #[inline(never)]
-        fn trace(mut handle: Handle, action: Action, token: Token) {
+        fn trace(mut handle: Handle, action: Action, token: Token) -> Result {
             let event = handle.get().get(token).expect("a pending event");
-            handle.call_hook(action, &event);
+            handle.call_hook(action, &event)
         }
-        if self.get().trace.is_some() {
-            trace(self.reborrow(), action, token);
-        }
+        if self.get().trace.is_some() { trace(self.reborrow(), action, token) } else { Ok(()) }
     }
 
     #[inline(always)]
-    fn call_hook(&mut self, action: Action, event: &nextev_event) {
-        let context = self.get().trace_context;
-        if let Some(hook) = self.get().trace {
-            // SAFETY: the user gave this function for this context, and `event` outlives the call.
-            self.call_out(|it| unsafe { hook(it, action as nextev_action, event, context) });
-        }
+    fn call_hook(&mut self, action: Action, event: &nextev_event) -> Result {
+        let nextev_calendar { trace: Some(hook), trace_context, .. } = *self.get() else {
+            return Ok(());
+        };
+        // SAFETY: the user gave this function for this context, and `event` outlives the call.
+        self.call_out(|it| unsafe { hook(it, action as nextev_action, event, trace_context) })
     }
 }

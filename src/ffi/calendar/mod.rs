@@ -31,18 +31,22 @@ use std::num::NonZeroU64;
 pub struct nextev_calendar {
     pub(super) inner: Calendar<Callbacks>,
     /// All that the quick ways ask, in one word: `CALLBACK` for each callback or run that is open,
-    /// plus `TRACED` if there is a hook, plus the clock's number.
+    /// plus `FAILING` and `TRACED` where they apply, plus the clock's number.
     mode: usize,
-    first_refusal: Status,
+    pub(super) first_refusal: Status,
     /// The out-parameter of the post in progress, for which there is no register left.
     token_out: *mut nextev_token,
     user_data: *mut c_void,
     trace: nextev_trace_hook,
     trace_context: *mut c_void,
+    failure: *mut c_void,
 }
 
+/// There is a hook.
 const TRACED: usize = 2;
-const CALLBACK: usize = 4;
+/// The callback that is returning has failed.
+const FAILING: usize = 4;
+const CALLBACK: usize = 8;
 
 /// What a handle points to. Another thread reads `interrupter`, so no `&mut` may cover that.
 #[repr(C)]
@@ -95,9 +99,9 @@ pub struct nextev_event {
 
 #[derive(Clone, Copy)]
 pub(super) struct Callbacks {
-    process: nextev_callback,
-    cancel: nextev_callback,
-    data: *mut c_void,
+    pub process: nextev_callback,
+    pub cancel: nextev_callback,
+    pub data: *mut c_void,
 }
 
 /// Most callbacks start by reading their data, which in a large model is long out of cache.
@@ -134,7 +138,7 @@ fn import(token: nextev_token) -> Token {
 
 impl nextev_calendar {
     #[inline(always)]
-    fn idle(&mut self) -> Result<&mut Self> {
+    pub(super) fn idle(&mut self) -> Result<&mut Self> {
         if self.mode >= CALLBACK { Err(BUSY) } else { Ok(self) }
     }
 
@@ -183,6 +187,7 @@ pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calend
             user_data: std::ptr::null_mut(),
             trace: None,
             trace_context: std::ptr::null_mut(),
+            failure: std::ptr::null_mut(),
         };
         Allocation { calendar, interrupter }
     });
@@ -290,4 +295,31 @@ pub extern "C" fn nextev_calendar_set_trace(
         calendar.mode = calendar.mode & !TRACED | if hook.is_some() { TRACED } else { 0 };
         Ok(())
     })
+}
+
+/// Lets a callback fail without unwinding through the library, as one that has caught an exception
+/// must. Make it the callback's last call on the calendar.
+///
+/// When the callback returns, the function that called it returns NEXTEV_STOPPED at once, and calls
+/// no other callback. What it had done stands: the event in hand is used up, or has been posted or
+/// moved. `failure` is any pointer, for nextev_calendar_take_failure to hand back.
+///
+/// Errors: INVALID_ARGUMENT outside a callback.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_fail(
+    calendar: Option<&mut nextev_calendar>,
+    failure: *mut c_void,
+) -> nextev_status {
+    apply(calendar.filter(|it| it.mode >= CALLBACK), |it| {
+        (it.mode, it.failure) = (it.mode | FAILING, failure);
+    })
+}
+
+/// Returns the pointer that was last given to nextev_calendar_fail, and forgets it. It is NULL if
+/// there is none, which tells a plain stop from a failure.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_calendar_take_failure(
+    calendar: Option<&mut nextev_calendar>,
+) -> *mut c_void {
+    calendar.map_or(std::ptr::null_mut(), |it| std::mem::take(&mut it.failure))
 }

@@ -132,8 +132,7 @@ unsafe fn post_with<C: Time>(
         let posted = it.note(posted)?;
         // SAFETY: as the caller promises.
         unsafe { put_raw(token, posted.0.get()) };
-        handle.trace_pending(Action::Post, posted);
-        Ok(())
+        handle.trace_pending(Action::Post, posted)
     };
     // SAFETY: as the caller promises.
     unsafe { enter(calendar, body) }

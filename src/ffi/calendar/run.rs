@@ -6,16 +6,16 @@ use crate::calendar::{Action, Outcome, Run};
 use std::ops::ControlFlow::{Break, Continue};
 
 #[inline(always)]
-fn execute(handle: &mut Handle, event: Event<Callbacks>) {
+fn execute(handle: &mut Handle, event: Event<Callbacks>) -> Result {
     if handle.get().trace.is_some() {
         let is_series = handle.get().inner.is_pending(event.token);
-        handle.trace(Action::Run, event);
+        handle.trace(Action::Run, event)?;
         // The hook has cancelled it, and its cancel callback may have freed its data.
         if is_series && !handle.get().inner.is_pending(event.token) {
-            return;
+            return Ok(());
         }
     }
-    handle.call(event.payload.process, event.payload.data);
+    handle.call(event.payload.process, event.payload.data)
 }
 
 /// Most pops make no call here. The others end in a jump, so that these save no registers for it.
@@ -70,8 +70,7 @@ fn take_into(handle: &mut Handle, last: i64, out: *mut nextev_event) -> Result {
     let event = inner.take_until(last).ok_or(EMPTY)?;
     // SAFETY: an out-parameter is NULL or writable.
     unsafe { put_raw(out, export(inner.clock, event)) };
-    handle.trace(Action::Run, event);
-    Ok(())
+    handle.trace(Action::Run, event)
 }
 
 /// The key of a time that the clock may be taken to.
@@ -93,8 +92,9 @@ fn run(mut handle: Handle, mut limits: Run) -> Result {
     let mut open = handle.open();
     loop {
         run_ready(&mut open, &mut limits);
+        open.0.check_failure()?;
         match open.0.get().inner.continue_run(&mut limits) {
-            Continue(event) => execute(&mut open.0, event),
+            Continue(event) => execute(&mut open.0, event)?,
             Break(Ok(Outcome::Done)) => return Ok(()),
             Break(Ok(Outcome::Stopped)) => return Err(STOPPED),
             Break(Err(error)) => return Err(error.into()),
@@ -108,7 +108,7 @@ fn run(mut handle: Handle, mut limits: Run) -> Result {
 fn run_ready(open: &mut Open, limits: &mut Run) {
     let mut left = *limits;
     // Without a hook, most of an event need not be read.
-    while open.0.get().trace.is_none()
+    while open.0.get().mode & (TRACED | FAILING) == 0
         && let Some(event) = open.0.get().inner.continue_ready(&mut left)
     {
         open.call(event.payload.process, event.payload.data);
@@ -125,8 +125,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_step(
         let inner = &mut handle.get().idle()?.inner;
         let event =
             inner.take_ready(i64::MAX).or_else(|| inner.take_until(i64::MAX)).ok_or(EMPTY)?;
-        execute(handle, event);
-        Ok(())
+        execute(handle, event)
     };
     // SAFETY: the header allows only NULL or a live handle.
     unsafe { enter(calendar, step) }

@@ -6,10 +6,14 @@ use super::change::cancel;
 use super::dispatch::{Handle, enter};
 use super::*;
 use crate::ffi::output::put_all;
+use crate::ffi::saving::array;
 
-fn cancel_where(handle: &mut Handle, matches: impl Fn(&mut Handle, Token) -> bool) -> Result {
+fn cancel_where(
+    handle: &mut Handle,
+    matches: impl Fn(&mut Handle, Token) -> Result<bool>,
+) -> Result {
     for token in handle.get().inner.tokens(|_| true)? {
-        if matches(handle, token) && handle.get().inner.is_pending(token) {
+        if matches(handle, token)? && handle.get().inner.is_pending(token) {
             cancel(handle, token)?;
         }
     }
@@ -28,7 +32,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_visit(
     let visit = |handle: &mut Handle| {
         visitor.ok_or(INVALID_ARGUMENT)?;
         for token in handle.get().inner.tokens(|_| true)? {
-            if handle.ask(visitor, token, context) == Some(false) {
+            if handle.ask(visitor, token, context)? == Some(false) {
                 break;
             }
         }
@@ -67,6 +71,51 @@ pub extern "C" fn nextev_calendar_find(
     })
 }
 
+/// Stores the tokens of the first `capacity` pending events in running order, and reads into `count`
+/// how many it stored. Unlike visit, it is mostly quick for a few, however many are pending.
+///
+/// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_calendar_first_tokens(
+    calendar: Option<&mut nextev_calendar>,
+    tokens: *mut nextev_token,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
+) -> nextev_status {
+    with(calendar.filter(|_| capacity == 0 || !tokens.is_null()), |it| {
+        let first = it.inner.first_tokens(capacity)?.map(Token::to_bits);
+        // SAFETY: the header allows only room for `capacity`.
+        put(count, unsafe { put_all(first, tokens, capacity) });
+        Ok(())
+    })
+}
+
+/// Sorts `count` tokens into the order in which their events will run. With scan, this finds events
+/// by any test of your own.
+///
+/// Errors: INVALID_ARGUMENT if `tokens` is NULL and `count` is not 0, NOT_FOUND if one is not
+/// pending. O(count log count), with no allocation.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_calendar_sort_tokens(
+    calendar: Option<&nextev_calendar>,
+    tokens: *mut nextev_token,
+    count: usize,
+) -> nextev_status {
+    with(calendar, |it| {
+        let order = |&token: &nextev_token| it.inner.order_of(import(token));
+        // SAFETY: the header allows only NULL or `count` tokens, which may be read and written.
+        unsafe {
+            array(tokens, count)?
+                .iter()
+                .try_for_each(|token| order(token).map(drop).ok_or(NOT_FOUND))?;
+            if count > 0 {
+                std::slice::from_raw_parts_mut(tokens, count).sort_unstable_by_key(order);
+            }
+        }
+        Ok(())
+    })
+}
+
 /// A hint for prefetching. Stores the `data` of up to `capacity` pending events that are likely to
 /// run soon, in running order, and returns how many; 0 if `data` is NULL. Which events, if any, is
 /// not promised. Ask again after taking one more than that many.
@@ -88,7 +137,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel_all(
     calendar: *mut nextev_calendar,
 ) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle.
-    unsafe { enter(calendar, |it| cancel_where(it, |_, _| true)) }
+    unsafe { enter(calendar, |it| cancel_where(it, |_, _| Ok(true))) }
 }
 
 /// As cancel_all, for the events that `matches` returns true for, asking just before each.
@@ -101,7 +150,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel_if(
 ) -> nextev_status {
     let cancel_if = |handle: &mut Handle| {
         matches.ok_or(INVALID_ARGUMENT)?;
-        cancel_where(handle, |it, token| it.ask(matches, token, context) == Some(true))
+        cancel_where(handle, |it, token| Ok(it.ask(matches, token, context)? == Some(true)))
     };
     // SAFETY: the header allows only NULL or a live handle.
     unsafe { enter(calendar, cancel_if) }
@@ -117,7 +166,13 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel_data(
 ) -> nextev_status {
     let cancel_data = |handle: &mut Handle| {
         let tokens = handle.get().inner.tokens(|callbacks| callbacks.data == data)?;
-        let count = tokens.filter(|&token| cancel(handle, token).is_ok()).count();
+        let mut count = 0;
+        for token in tokens {
+            if handle.get().inner.is_pending(token) {
+                cancel(handle, token)?;
+                count += 1;
+            }
+        }
         // SAFETY: an out-parameter is NULL or writable.
         unsafe { put_raw(cancelled, count) };
         Ok(())

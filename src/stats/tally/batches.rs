@@ -1,17 +1,21 @@
 //! Batch means, and the confidence interval that they give.
 
+use super::student::students_t;
+use crate::error::Result;
+use crate::saving::{Reader, Writer, finite, flag, records};
+use crate::stats::divide;
 use crate::stats::moments::Moments;
-use special::Beta;
 
 const MOST: usize = 64;
 
 /// The batches keep half of each value's distance from the first, which cannot overflow, and keeps
 /// a small spread accurate beside a large mean.
+#[derive(Clone, Copy)]
 pub(super) struct Batches {
     half_origin: f64,
     means: [f64; MOST],
     full: usize,
-    /// A power of two.
+    /// A power of two; or 0 after a merge, when there are no batches.
     size: u64,
     /// `1 / size`.
     share: f64,
@@ -30,6 +34,9 @@ impl Batches {
         open: 0.0,
         missing: 0,
     };
+
+    /// One batch that never fills.
+    pub const NONE: Self = Self { size: 0, share: 0.0, missing: u64::MAX, ..Self::EMPTY };
 
     #[inline(always)]
     pub fn add(&mut self, value: f64) {
@@ -70,27 +77,57 @@ impl Batches {
     /// For `count` values, at least two.
     #[inline(never)]
     pub fn half_width(&self, level: f64, count: u64) -> f64 {
+        if self.size == 0 {
+            return f64::NAN;
+        }
         let mut moments = Moments::EMPTY;
         self.means[..self.full].iter().for_each(|&mean| moments.add(mean, 1.0));
         let error = moments.deviation(1.0) * (self.size as f64 / count as f64).sqrt();
         2.0 * (students_t(level, (self.full - 1) as f64) * error)
     }
-}
 
-/// The t that Student's distribution stays within, on both sides, with probability `level`.
-fn students_t(level: f64, degrees: f64) -> f64 {
-    let (p, q) = (degrees / 2.0, 0.5);
-    let ln_beta = p.ln_beta(q);
-    // Each side is computed where it is the smaller, and so has all its digits.
-    let is_wide_enough = |t: f64| match t * t {
-        square if level < 0.5 => (square / (degrees + square)).inc_beta(q, p, ln_beta) >= level,
-        square => (degrees / (degrees + square)).inc_beta(p, q, ln_beta) <= 1.0 - level,
-    };
-    // Bisection, since the crate's own inverse is far off for levels near 0 and 1.
-    let (mut low, mut high) = (0u64, 1e17f64.to_bits());
-    while high - low > 1 {
-        let middle = low.midpoint(high);
-        *(if is_wide_enough(f64::from_bits(middle)) { &mut high } else { &mut low }) = middle;
+    /// The lag-1 correlation of the means.
+    pub fn correlation(&self) -> f64 {
+        let means = &self.means[..self.full];
+        if means.len() < MOST / 2 || means.iter().all(|&mean| mean == means[0]) {
+            return f64::NAN;
+        }
+        // In units that keep the squares in range.
+        let unit = means.iter().fold(0.0, |most: f64, mean| most.max(mean.abs()));
+        let scaled = means.iter().map(|&mean| divide(mean, unit));
+        let centre = scaled.clone().sum::<f64>() / means.len() as f64;
+        let gaps = scaled.map(|mean| mean - centre);
+        let products: f64 = gaps.clone().zip(gaps.clone().skip(1)).map(|(a, b)| a * b).sum();
+        divide(products, gaps.map(|gap| gap * gap).sum())
     }
-    f64::from_bits(high)
+
+    pub fn save(&self, out: &mut Writer) {
+        let is_kept = self.size != 0;
+        let [half_origin, open] =
+            [self.half_origin, self.open].map(|it| if is_kept { it } else { 0.0 }.into());
+        out.one(&records::Batches { is_kept: is_kept.into(), half_origin, open });
+        out.many(self.full, self.means.iter().map(|&mean| records::F64::new(mean)));
+    }
+
+    /// For `count` values, which settles how many batches there are, and how long.
+    pub fn load(reader: &mut Reader, count: u64) -> Result<Self> {
+        let saved: &records::Batches = reader.one()?;
+        if !flag(saved.is_kept)? {
+            return Ok(Self::NONE);
+        }
+        let size = count.div_ceil(MOST as u64).next_power_of_two();
+        let mut it = Self {
+            half_origin: finite(saved.half_origin)?,
+            full: (count / size) as usize,
+            size,
+            share: 1.0 / size as f64,
+            open: finite(saved.open)?,
+            missing: count.next_multiple_of(size) - count,
+            ..Self::EMPTY
+        };
+        for (mean, &saved) in it.means.iter_mut().zip(reader.many((it.full as u32).into())?) {
+            *mean = finite(saved)?;
+        }
+        Ok(it)
+    }
 }

@@ -2,6 +2,8 @@
 
 mod batches;
 mod histogram;
+mod saving;
+mod student;
 
 use crate::error::{Error, Result};
 use crate::stats::moments::Moments;
@@ -9,10 +11,14 @@ use crate::stats::{Summary, divide};
 use batches::Batches;
 use histogram::Histogram;
 use std::fmt;
+use student::students_t;
+
+/// Merging may not pass so many values, which adding alone would take centuries to reach.
+const MOST_MERGED: u64 = 1 << 62;
 
 /// Statistics of observations, such as waits or the means of replications.
 ///
-/// It needs no clock. Memory follows the range of the values, not their number: 512 bytes for each
+/// It needs no clock. Memory follows the range of the values, not their number: 1 KiB for each
 /// factor of two. The answers are the same on every CPU.
 ///
 /// ```
@@ -56,16 +62,45 @@ impl Tally {
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] unless the value is finite, [`Error::OutOfMemory`].
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, value: f64) -> Result {
         if !self.histogram.try_add(value) {
             self.histogram.add(Error::check_finite(value)?)?;
         }
         self.count += 1;
-        self.min = if value < self.min { value } else { self.min };
-        self.max = if value > self.max { value } else { self.max };
+        self.extend_range(value, value);
         self.moments.add(value, 1.0);
         self.batches.add(value);
+        Ok(())
+    }
+
+    /// Adds the values of another tally.
+    ///
+    /// The count, extremes, quantiles and shares are then exactly those of one tally of them all,
+    /// and the mean and deviation are to rounding. Batches cannot be joined, so
+    /// [`half_width`](Self::half_width) and [`batch_correlation`](Self::batch_correlation) are NaN
+    /// until a reset. But if one of the two was empty, the other's batches stay.
+    ///
+    /// # Errors
+    /// [`Error::Full`] beyond 2⁶² values, [`Error::OutOfMemory`].
+    pub fn merge(&mut self, other: &Self) -> Result {
+        if other.count == 0 {
+            return Ok(());
+        }
+        let count = self
+            .count
+            .checked_add(other.count)
+            .filter(|&it| it <= MOST_MERGED)
+            .ok_or(Error::Full)?;
+        self.histogram.merge(&other.histogram)?;
+        if self.count == 0 {
+            (self.moments, self.batches) = (other.moments, other.batches);
+        } else {
+            self.moments.merge(other.moments);
+            self.batches = Batches::NONE;
+        }
+        self.count = count;
+        self.extend_range(other.min, other.max);
         Ok(())
     }
 
@@ -78,8 +113,9 @@ impl Tally {
 
     /// The least value that at least `share` of the values do not exceed, to within 1% of itself.
     ///
-    /// Zero, the minimum (share 0) and the maximum (share 1) are exact. NaN if the tally is empty,
-    /// or the share is outside 0 to 1.
+    /// That 1% is of the value, and not of the spread of the values. The answer is exact if no other
+    /// value lies within 2% of it, and for the minimum (share 0) and the maximum (share 1). NaN if
+    /// the tally is empty, or the share is outside 0 to 1.
     pub fn quantile(&self, share: f64) -> f64 {
         match share {
             _ if self.count == 0 || !(0.0..=1.0).contains(&share) => f64::NAN,
@@ -94,7 +130,8 @@ impl Tally {
 
     /// The share of the values that are at most `value`, such as a service level.
     ///
-    /// Values within 1% of it may count either way; for 0 it is exact. NaN if the tally is empty.
+    /// Values within 1% of it may count either way. The answer is exact if no other value lies
+    /// within 2% of it. NaN if the tally is empty.
     pub fn share_at_most(&self, value: f64) -> f64 {
         match value {
             _ if self.count == 0 || value.is_nan() => f64::NAN,
@@ -109,14 +146,40 @@ impl Tally {
     /// Up to 64 values give Student's t interval. More are grouped, in order, into b = 32 to 64 full
     /// batches of m, whose means have the deviation s; for n values it is then
     /// t(b − 1) · s · √(m / n). That suits one long run's correlated values, provided that a batch
-    /// far outlasts the correlation and warm-up is left out. NaN below two values, or for a level
-    /// that is not between 0 and 1.
+    /// far outlasts the correlation and warm-up is left out. For independent values, use
+    /// [`independent_half_width`](Self::independent_half_width). NaN below two values, after a
+    /// merge, or for a level that is not between 0 and 1.
     pub fn half_width(&self, level: f64) -> f64 {
-        if self.count >= 2 && level > 0.0 && level < 1.0 {
-            self.batches.half_width(level, self.count)
-        } else {
-            f64::NAN
+        if self.has_interval(level) { self.batches.half_width(level, self.count) } else { f64::NAN }
+    }
+
+    /// Half the width of Student's t interval, t(n − 1) · s / √n, for any number of independent
+    /// values, such as the means of replications. It works after a merge. NaN below two values, or
+    /// for a level that is not between 0 and 1.
+    pub fn independent_half_width(&self, level: f64) -> f64 {
+        if !self.has_interval(level) {
+            return f64::NAN;
         }
+        let error = divide(self.moments.deviation(1.0), (self.count as f64).sqrt());
+        students_t(level, (self.count - 1) as f64) * error
+    }
+
+    /// The lag-1 correlation of the means of [`half_width`](Self::half_width)'s full batches.
+    ///
+    /// Well above 0, the batches are too short, and so is the interval. NaN with fewer than 32 of
+    /// them, or if they are all equal.
+    pub fn batch_correlation(&self) -> f64 {
+        self.batches.correlation()
+    }
+
+    fn has_interval(&self, level: f64) -> bool {
+        self.count >= 2 && level > 0.0 && level < 1.0
+    }
+
+    #[inline(always)]
+    fn extend_range(&mut self, min: f64, max: f64) {
+        self.min = if min < self.min { min } else { self.min };
+        self.max = if max > self.max { max } else { self.max };
     }
 
     /// Each bin's value, ascending, and the share of the values that are in it or below.

@@ -1,28 +1,33 @@
 //! The order of a waiting line: a doubly linked list with its indexes.
 //!
-//! Most lines have a few priorities and are never asked for a position, so that `classes` places
-//! everyone in O(1). `ranks` is built when first needed, which the insertions before have paid
-//! for, and is kept up until the line is next empty.
+//! Many lines have one priority, which needs no index. Most others have a few and are never asked
+//! for a position, so that `classes` places everyone in O(1). `ranks` is built when first needed,
+//! which the insertions before have paid for, and is kept up until the line is next empty.
 //!
-//! Invariants: the list is a ring through node `NONE`, which the first `reserve_for` adds.
-//! `classes`, if any, covers the line. `ranks` is empty or covers it, and has room to.
+//! A second list holds those who have been set aside, as a resource's holders are. They can be found
+//! like the others, but are no part of the line.
+//!
+//! Invariants: the lists are rings through the nodes `NONE` and `ASIDE`. `order` covers the line.
+//! `ranks` is empty or covers it, and has room to.
 
 mod classes;
-mod index;
+mod nodes;
 mod ranks;
 
 use crate::clock::mirror_negative;
 use crate::error::{Error, Result};
-use crate::memory::reserve;
+use crate::memory::MAX_ITEMS;
 use classes::Classes;
 use foldhash::fast::FixedState;
-use index::Index;
+use nodes::Nodes;
+pub(crate) use nodes::Waiter;
 use ranks::Ranks;
 use std::cell::{Ref, RefCell};
 use std::hash::{BuildHasher, Hash};
 
 pub(crate) type Node = u32;
 pub(crate) const NONE: Node = 0;
+const ASIDE: Node = 1;
 
 /// A priority as an integer that sorts as it does, so that comparing raises no exception.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,217 +56,238 @@ pub(crate) fn hash(entity: &impl Hash) -> u32 {
     (FixedState::default().hash_one(entity) >> 32) as u32
 }
 
-pub(crate) struct Waiter<E> {
-    /// `None` in a free node.
-    entity: Option<E>,
-    pub priority: Priority,
-    pub since: i64,
-    pub previous: Node,
-    pub next: Node,
-}
-
-impl<E> Waiter<E> {
-    #[inline(always)]
-    pub fn entity(&self) -> &E {
-        self.entity.as_ref().expect("a node in use")
-    }
-
-    pub fn entity_mut(&mut self) -> &mut E {
-        self.entity.as_mut().expect("a node in use")
-    }
+/// How a line that is ordered by priority finds an arrival's place.
+#[repr(u8)]
+enum Order {
+    /// Everyone has this priority.
+    Uniform(Priority),
+    Classes(Classes),
+    Ranks,
 }
 
 pub(crate) struct Line<E> {
-    nodes: Vec<Waiter<E>>,
-    free: Node,
+    nodes: Nodes<E>,
     len: usize,
-    index: Index,
-    classes: Option<Classes>,
+    len_aside: usize,
+    order: Order,
     ranks: RefCell<Ranks>,
-    /// If not, it has neither `classes` nor `ranks`, and is only ever added to at its end.
-    is_ordered: bool,
 }
 
 impl<E> Line<E> {
     pub fn new() -> Self {
-        Self {
-            nodes: Vec::new(),
-            free: NONE,
-            len: 0,
-            index: Index::default(),
-            classes: Some(Classes::new()),
-            ranks: RefCell::new(Ranks::new()),
-            is_ordered: true,
-        }
+        let order = Order::Uniform(Priority::default());
+        Self { nodes: Nodes::new(), len: 0, len_aside: 0, order, ranks: RefCell::new(Ranks::new()) }
     }
 
-    pub fn unordered() -> Self {
-        Self { classes: None, is_ordered: false, ..Self::new() }
-    }
-
-    #[inline]
+    /// Of a node that is in use.
+    #[inline(always)]
     pub fn at(&self, node: Node) -> &Waiter<E> {
-        &self.nodes[node as usize]
+        &self.nodes[node]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at_mut(&mut self, node: Node) -> &mut Waiter<E> {
-        &mut self.nodes[node as usize]
+        &mut self.nodes[node]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn first(&self) -> Node {
-        self.nodes.first().map_or(NONE, |ring| ring.next)
+        self.nodes.get(NONE).map_or(NONE, |ring| ring.next)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn last(&self) -> Node {
-        self.nodes.first().map_or(NONE, |ring| ring.previous)
+        self.nodes.get(NONE).map_or(NONE, |ring| ring.previous)
     }
 
     /// `None` for `NONE`.
     #[inline]
     pub fn entity(&self, node: Node) -> Option<&E> {
-        self.nodes.get(node as usize)?.entity.as_ref()
+        self.nodes.entity(node)
     }
 
-    #[inline]
+    /// How many are in line.
+    #[inline(always)]
     pub fn len(&self) -> usize {
         self.len
     }
 
+    pub fn len_aside(&self) -> usize {
+        self.len_aside
+    }
+
+    /// How many nodes there are, in use or not.
+    pub fn capacity(&self) -> usize {
+        self.nodes.len()
+    }
+
     #[inline(always)]
     pub fn find(&self, hash: u32, is_it: impl Fn(&E) -> bool) -> Option<Node> {
-        self.index.find(hash, |node| self.entity(node).is_some_and(&is_it))
+        self.nodes.find(hash, is_it)
     }
 
-    #[inline(always)]
-    pub fn hash_of(&self, node: Node) -> u32 {
-        self.index.hash_of(node)
-    }
-
+    /// Those who are set aside too, in no order.
     pub fn for_each_mut(&mut self, mut change: impl FnMut(&mut Waiter<E>)) {
-        let mut node = self.first();
-        while node != NONE {
-            change(self.at_mut(node));
-            node = self.at(node).next;
+        for ring in [NONE, ASIDE] {
+            let mut node = self.nodes.get(ring).map_or(ring, |it| it.next);
+            while node != ring {
+                change(self.at_mut(node));
+                node = self.at(node).next;
+            }
         }
     }
 
     /// Front to back.
-    pub fn entities(&self) -> impl Iterator<Item = &E> {
-        self.nodes().map(|node| self.at(node).entity())
+    pub fn nodes(&self) -> impl Iterator<Item = Node> + Clone {
+        self.ring(NONE)
     }
 
-    /// Front to back.
-    pub fn nodes(&self) -> impl Iterator<Item = Node> {
-        let some = |node| (node != NONE).then_some(node);
-        std::iter::successors(some(self.first()), move |&node| some(self.at(node).next))
+    /// In the order in which they were set aside.
+    pub fn nodes_aside(&self) -> impl Iterator<Item = Node> + Clone {
+        self.ring(ASIDE)
     }
 
-    /// Sees that `add` has free nodes up to this length.
+    fn ring(&self, start: Node) -> impl Iterator<Item = Node> + Clone {
+        let after = move |&node: &Node| Some(self.nodes.get(node)?.next).filter(|&it| it != start);
+        std::iter::successors(after(&start), after)
+    }
+
+    /// Whether `add` needs no `grow`.
     #[inline(always)]
-    pub fn reserve_for(&mut self, len: usize) -> Result {
-        if len < self.nodes.len() { Ok(()) } else { self.grow(len) }
+    pub fn has_room(&self) -> bool {
+        self.nodes.has_free()
     }
 
+    /// Makes room for one more.
     #[cold]
-    fn grow(&mut self, len: usize) -> Result {
-        while self.nodes.len() <= len {
-            let node = self.nodes.len();
-            reserve(&mut self.nodes, 1)?;
-            self.ranks.get_mut().reserve(if self.is_ordered { node + 1 } else { 0 })?;
-            self.index.reserve(node + 1)?;
-            let next = std::mem::replace(&mut self.free, node as Node);
-            self.nodes.push(Waiter {
-                entity: None,
-                priority: Priority::NONE,
-                since: 0,
-                previous: NONE,
-                next,
-            });
+    pub fn grow(&mut self) -> Result {
+        let nodes = self.nodes.len().max(ASIDE as usize + 1) + 1;
+        if nodes > MAX_ITEMS + ASIDE as usize + 1 {
+            return Err(Error::Full);
         }
-        Ok(())
+        self.ranks.get_mut().reserve(nodes)?;
+        self.nodes.grow()
     }
 
     /// A node for the entity, not yet linked.
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, entity: E, hash: u32, priority: Priority, since: i64) -> Node {
-        let node = self.free;
-        self.index.insert(node, hash);
-        self.len += 1;
-        let waiter = &mut self.nodes[node as usize];
-        self.free = waiter.next;
-        (waiter.entity, waiter.priority, waiter.since) = (Some(entity), priority, since);
-        node
+        self.nodes.add(entity, hash, priority, since)
     }
 
-    /// Unlinks and frees a node.
+    /// Frees a node that is not linked.
+    #[inline(always)]
+    pub fn free(&mut self, node: Node) -> E {
+        self.nodes.remove(node)
+    }
+
+    /// Unlinks and frees a node of the line.
     #[inline(always)]
     pub fn remove(&mut self, node: Node) -> E {
         self.unlink(node);
-        self.index.remove(node);
-        self.len -= 1;
-        let waiter = &mut self.nodes[node as usize];
-        waiter.next = std::mem::replace(&mut self.free, node);
-        waiter.entity.take().expect("a node in use")
+        self.free(node)
     }
 
     /// Links `node` after `previous`, or first if that is `NONE`.
     pub fn link_after(&mut self, node: Node, previous: Node) {
-        if let Some(classes) = &mut self.classes {
-            classes.linked(node, previous, self.nodes[node as usize].priority);
+        if let Order::Classes(classes) = &mut self.order {
+            classes.linked(node, previous, self.nodes[node].priority);
         }
         self.splice(node, previous);
-    }
-
-    /// In an unordered line, links `node` last.
-    #[inline(always)]
-    pub fn link_last(&mut self, node: Node) {
-        self.splice(node, self.last());
     }
 
     /// In a line ordered by priority, links `node` first or last in its class.
     #[inline(always)]
     pub fn link_in_class(&mut self, node: Node, priority: Priority, last: bool) {
-        let placed = self.classes.as_mut().and_then(|it| it.place(node, priority, last));
-        let previous = placed.unwrap_or_else(|| self.search(priority, last));
+        let placed = match &mut self.order {
+            Order::Uniform(all) if *all == priority => {
+                Some(if last { self.nodes[NONE].previous } else { NONE })
+            }
+            Order::Classes(classes) => classes.place(node, priority, last),
+            _ => None,
+        };
+        let previous = placed.unwrap_or_else(|| self.search(node, priority, last));
         self.splice(node, previous);
     }
 
+    /// Finds a place that the present `order` could not, and moves on to one that can.
     #[inline(never)]
-    fn search(&mut self, priority: Priority, last: bool) -> Node {
-        self.classes = None;
-        self.ranks(false).last_from(self.first(), Priority(priority.0 + i64::from(!last)))
-    }
-
-    #[inline(always)]
-    fn splice(&mut self, node: Node, previous: Node) {
-        let nodes = self.nodes.as_mut_slice();
-        let next = std::mem::replace(&mut nodes[previous as usize].next, node);
-        nodes[next as usize].previous = node;
-        (nodes[node as usize].previous, nodes[node as usize].next) = (previous, next);
-        let ranks = self.ranks.get_mut();
-        if !ranks.is_empty() {
-            ranks.insert(node, nodes[node as usize].priority, previous, next);
+    fn search(&mut self, node: Node, priority: Priority, last: bool) -> Node {
+        match self.order {
+            Order::Uniform(_) if self.len == 0 => {
+                self.order = Order::Uniform(priority);
+                NONE
+            }
+            Order::Uniform(all) => {
+                let mut classes = Classes::new();
+                classes.place(self.last(), all, true);
+                let previous = classes.place(node, priority, last).expect("room for two classes");
+                self.order = Order::Classes(classes);
+                previous
+            }
+            _ => {
+                self.order = Order::Ranks;
+                self.ranks(false).last_from(self.first(), Priority(priority.0 + i64::from(!last)))
+            }
         }
     }
 
     #[inline(always)]
+    fn splice(&mut self, node: Node, previous: Node) {
+        let next = self.join_ring(node, previous);
+        self.len += 1;
+        let ranks = self.ranks.get_mut();
+        if !ranks.is_empty() {
+            ranks.insert(node, self.nodes[node].priority, previous, next);
+        }
+    }
+
+    /// Takes a node out of the line.
+    #[inline(always)]
     pub fn unlink(&mut self, node: Node) {
-        let nodes = self.nodes.as_mut_slice();
-        let Waiter { previous, next, .. } = nodes[node as usize];
-        nodes[previous as usize].next = next;
-        nodes[next as usize].previous = previous;
-        match &mut self.classes {
-            Some(classes) => classes.unlinked(node, previous),
-            None if previous == next && self.is_ordered => self.classes = Some(Classes::new()),
-            None => {}
+        let previous = self.leave_ring(node);
+        self.len -= 1;
+        match &mut self.order {
+            Order::Classes(classes) => classes.unlinked(node, previous),
+            Order::Ranks if self.len == 0 => self.order = Order::Classes(Classes::new()),
+            _ => {}
         }
         let ranks = self.ranks.get_mut();
         if !ranks.is_empty() {
             ranks.remove(node);
         }
+    }
+
+    /// Links a node last among those who are set aside.
+    #[inline(always)]
+    pub fn set_aside(&mut self, node: Node) {
+        self.join_ring(node, self.nodes[ASIDE].previous);
+        self.len_aside += 1;
+    }
+
+    /// Unlinks a node that was set aside.
+    #[inline(always)]
+    pub fn unlink_aside(&mut self, node: Node) {
+        self.leave_ring(node);
+        self.len_aside -= 1;
+    }
+
+    /// Returns the node that follows.
+    #[inline(always)]
+    fn join_ring(&mut self, node: Node, previous: Node) -> Node {
+        let next = std::mem::replace(&mut self.nodes[previous].next, node);
+        self.nodes[next].previous = node;
+        (self.nodes[node].previous, self.nodes[node].next) = (previous, next);
+        next
+    }
+
+    /// Returns the node that was before.
+    #[inline(always)]
+    fn leave_ring(&mut self, node: Node) -> Node {
+        let Waiter { previous, next, .. } = self.nodes[node];
+        self.nodes[previous].next = next;
+        self.nodes[next].previous = previous;
+        previous
     }
 
     /// The node at `index`, which is in range.

@@ -1,46 +1,17 @@
 //! The queue list: a waiting line, an index of its entities, and its statistics.
 
+mod saving;
 mod timing;
 
+use super::line::{Line, Node, Priority, hash};
+use super::recorder::Recorder;
+use super::rules::{Discipline, Position, Rules};
 use crate::clock::{Clock, Time};
 use crate::error::{Error, Refused, Result};
-use crate::memory::MAX_ITEMS;
-use crate::waiting::line::{Line, NONE, Node, Priority, hash};
-use crate::waiting::recorder::Recorder;
-use rand_xoshiro::SplitMix64;
-use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use std::ffi::CStr;
 use std::fmt;
 use std::hash::Hash;
 use std::marker::PhantomData;
 use timing::Source;
-
-/// Where a [`QueueList`] puts an arrival.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Discipline {
-    /// Last among those of its priority.
-    Fifo,
-    /// First among those of its priority.
-    Lifo,
-    /// At a uniformly random position, whatever its priority.
-    Random,
-}
-
-impl Discipline {
-    /// "FIFO", "LIFO" or "RANDOM".
-    pub fn abbreviation(self) -> &'static str {
-        self.c_abbreviation().to_str().expect("ASCII")
-    }
-
-    pub(crate) fn c_abbreviation(self) -> &'static CStr {
-        match self {
-            Self::Fifo => c"FIFO",
-            Self::Lifo => c"LIFO",
-            Self::Random => c"RANDOM",
-        }
-    }
-}
 
 /// A waiting line in order of higher priority, then its [`Discipline`], with statistics.
 ///
@@ -60,22 +31,13 @@ impl Discipline {
 /// # Ok::<(), nextev::Error>(())
 /// ```
 pub struct QueueList<E, C: Time = i64> {
-    pub(crate) line: Line<E>,
-    discipline: Discipline,
-    pub(crate) limit: Option<usize>,
-    random: SplitMix64,
+    line: Line<E>,
+    rules: Rules,
     source: Source,
-    pub(crate) recorder: Recorder,
+    recorder: Recorder,
     /// `C::CLOCK`, except in the C API, which passes either clock's keys as ticks.
     pub(crate) clock: Clock,
     time: PhantomData<C>,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) enum Position {
-    Arrival,
-    PutBack,
-    After(Node),
 }
 
 type Inserted<E> = std::result::Result<(), Refused<E>>;
@@ -85,9 +47,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     pub fn new(discipline: Discipline) -> Self {
         Self {
             line: Line::new(),
-            discipline,
-            limit: None,
-            random: SplitMix64::seed_from_u64(0),
+            rules: Rules::new(discipline),
             source: Source::Own(0),
             recorder: Recorder::new(0, 0),
             clock: C::CLOCK,
@@ -97,22 +57,22 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// The list's discipline.
     pub fn discipline(&self) -> Discipline {
-        self.discipline
+        self.rules.discipline
     }
 
     /// Limits the length, 0 being no limit. Lowering it evicts nobody.
     pub fn set_capacity(&mut self, capacity: usize) {
-        self.limit = (capacity != 0).then_some(capacity);
+        self.rules.limit = (capacity != 0).then_some(capacity);
     }
 
     /// The limit on the length, or 0 for none.
     pub fn capacity(&self) -> usize {
-        self.limit.unwrap_or(0)
+        self.rules.limit.unwrap_or(0)
     }
 
     /// Seeds [`Discipline::Random`]. The default is 0; a seed gives one sequence in every release.
     pub fn set_seed(&mut self, seed: u64) {
-        self.random = SplitMix64::seed_from_u64(seed);
+        self.rules.random = seed;
     }
 
     /// Adds an arrival.
@@ -160,11 +120,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     pub fn set_priority(&mut self, entity: &E, priority: f64) -> Result {
         let priority = Priority::new(priority)?;
         let node = self.find(entity)?;
-        self.line.at_mut(node).priority = priority;
-        if self.discipline != Discipline::Random {
-            self.line.unlink(node);
-            self.link(node, priority, Position::Arrival);
-        }
+        self.rules.set_priority(&mut self.line, node, priority);
         Ok(())
     }
 
@@ -276,7 +232,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// The entities, front to back.
     pub fn iter(&self) -> impl Iterator<Item = &E> {
-        self.line.entities()
+        self.line.nodes().map(|node| self.line.at(node).entity())
     }
 
     #[inline]
@@ -288,7 +244,11 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     fn add(&mut self, entity: E, priority: f64, position: Result<Position>) -> Inserted<E> {
         let (now, hash) = (self.catch_up(), hash(&entity));
         match self.admit(&entity, hash, priority, position) {
-            Ok((priority, position)) => _ = self.enter(entity, hash, priority, position, now),
+            Ok((priority, position)) => {
+                let node = self.line.add(entity, hash, priority, now);
+                self.rules.link(&mut self.line, node, position);
+                self.recorder.length(self.clock, now, self.len());
+            }
             Err(error) => return Err(Refused { error, item: entity }),
         }
         Ok(())
@@ -306,55 +266,13 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         if self.line.find(hash, |other| other == entity).is_some() {
             return Err(Error::Duplicate);
         }
-        self.make_room(position).map(|()| (priority, position))
-    }
-
-    #[inline(always)]
-    pub(crate) fn make_room(&mut self, position: Position) -> Result {
-        let limit = self.limit.filter(|_| !matches!(position, Position::PutBack));
-        if self.len() >= limit.unwrap_or(MAX_ITEMS).min(MAX_ITEMS) {
-            self.recorder.refused += 1;
-            return Err(Error::Full);
-        }
-        self.line.reserve_for(self.len() + 1)
-    }
-
-    /// Needs `make_room`.
-    #[inline(always)]
-    pub(crate) fn enter(
-        &mut self,
-        entity: E,
-        hash: u32,
-        priority: Priority,
-        position: Position,
-        now: i64,
-    ) -> Node {
-        let node = self.line.add(entity, hash, priority, now);
-        self.link(node, priority, position);
-        self.recorder.length(self.clock, now, self.len());
-        node
-    }
-
-    #[inline(always)]
-    fn link(&mut self, node: Node, priority: Priority, position: Position) {
-        match (position, self.discipline) {
-            (Position::After(previous), _) => self.line.link_after(node, previous),
-            (Position::PutBack, Discipline::Random) => self.line.link_after(node, NONE),
-            (Position::Arrival, Discipline::Random) => {
-                let previous = self.random_gap();
-                self.line.link_after(node, previous);
-            }
-            (Position::Arrival, Discipline::Fifo) => self.line.link_in_class(node, priority, true),
-            _ => self.line.link_in_class(node, priority, false),
-        }
-    }
-
-    /// Scaled here, not by a library, so that a seed's positions can never change.
-    fn random_gap(&mut self) -> Node {
-        // The arrival is counted already.
-        let gaps = self.len() as u128;
-        let position = ((u128::from(self.random.next_u64()) * gaps) >> 64) as usize;
-        position.checked_sub(1).map_or(NONE, |index| self.line.get(index))
+        let is_full = !matches!(position, Position::PutBack) && self.rules.is_full(self.len());
+        let room = match self.line.has_room() {
+            _ if is_full => Err(Error::Full),
+            true => Ok(()),
+            false => self.line.grow(),
+        };
+        self.recorder.count_refusal(room).map(|()| (priority, position))
     }
 
     #[inline(always)]
@@ -365,7 +283,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     }
 
     #[inline(always)]
-    pub(crate) fn leave(&mut self, node: Node, now: i64) -> E {
+    fn leave(&mut self, node: Node, now: i64) -> E {
         let entity = self.line.remove(node);
         self.recorder.length(self.clock, now, self.len());
         entity

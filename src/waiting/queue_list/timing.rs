@@ -4,7 +4,6 @@ use super::QueueList;
 use crate::calendar::Calendar;
 use crate::clock::Time;
 use crate::clock::follower::Follower;
-use crate::clock::shared::SharedClock;
 use crate::error::{Error, Result};
 use crate::waiting::recorder::{QueueStats, Recorder};
 use crate::waiting::report::Report;
@@ -45,13 +44,9 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         if !self.is_empty() {
             return Err(Error::InvalidArgument);
         }
-        self.start_following(calendar.shared_clock());
-        Ok(())
-    }
-
-    pub(crate) fn start_following(&mut self, clock: SharedClock) {
-        self.source = Source::Calendar(Follower::new(clock));
+        self.source = Source::Calendar(Follower::new(calendar.shared_clock()));
         self.reset_stats();
+        Ok(())
     }
 
     /// Stops following a calendar. The list keeps its time and statistics.
@@ -73,8 +68,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// The statistics up to the present time.
     pub fn stats(&self) -> QueueStats {
-        let missed = self.missed_reset().map(|start| Recorder::new(start, self.len()));
-        missed.unwrap_or(self.recorder).read(self.clock, self.now())
+        self.recorder().read(self.clock, self.now())
     }
 
     /// Starts the statistics afresh, as after a warm-up. Those who wait keep their arrival times.
@@ -103,16 +97,16 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// assert!(report.lines().nth(1).unwrap().starts_with("Stack  LIFO"));
     /// ```
     pub fn report<D: Display>(&self, title: D) -> impl Display + use<D, E, C> {
-        self.new_report(title)
+        Report { title, rules: self.rules, stats: self.stats(), servers: None }
     }
 
-    pub(crate) fn new_report<D>(&self, title: D) -> Report<D> {
-        let (discipline, limit) = (self.discipline, self.limit);
-        Report { title, discipline, limit, stats: self.stats(), servers: None }
+    /// As it would be after `catch_up`.
+    pub(super) fn recorder(&self) -> Recorder {
+        self.missed_reset().map_or(self.recorder, |start| Recorder::new(start, self.len()))
     }
 
     #[inline(always)]
-    pub(crate) fn now(&self) -> i64 {
+    pub(super) fn now(&self) -> i64 {
         match &self.source {
             Source::Own(now) => *now,
             Source::Calendar(follower) => follower.now(),
@@ -120,7 +114,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     }
 
     #[inline(always)]
-    pub(crate) fn missed_reset(&self) -> Option<i64> {
+    pub(super) fn missed_reset(&self) -> Option<i64> {
         match &self.source {
             Source::Own(_) => None,
             Source::Calendar(follower) => follower.missed_reset(),
@@ -129,7 +123,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
 
     /// The present time. Whatever changes the statistics calls this first.
     #[inline(always)]
-    pub(crate) fn catch_up(&mut self) -> i64 {
+    pub(super) fn catch_up(&mut self) -> i64 {
         if let Some(start) = self.missed_reset() {
             self.restart(start);
         }

@@ -1,4 +1,4 @@
-//! A binary min-heap that tells where each item goes, so that any item can be changed or removed.
+//! A binary min-heap that tells where each item goes, so that any item can be removed.
 //!
 //! Each change takes a `moved` function, which hears of every item that gets a new position.
 
@@ -42,8 +42,16 @@ impl<T: Keyed> IndexedHeap<T> {
         item
     }
 
-    /// Moves an item whose key has changed to its place.
-    pub fn restore(&mut self, mut at: usize, mut moved: impl FnMut(&T, usize)) {
+    /// Visits the item at `position`, and those below it for as long as `visit` asks for them.
+    pub fn descend(&self, position: usize, visit: &mut impl FnMut(&T) -> bool) {
+        if self.0.get(position).is_some_and(&mut *visit) {
+            self.descend(2 * position + 1, visit);
+            self.descend(2 * position + 2, visit);
+        }
+    }
+
+    /// Moves an item to its place.
+    fn restore(&mut self, mut at: usize, mut moved: impl FnMut(&T, usize)) {
         let items = &mut self.0[..];
         loop {
             let (parent, left) = (at.saturating_sub(1) / 2, 2 * at + 1);

@@ -1,21 +1,25 @@
-//! The resource: identical servers, and a queue list in front of them.
+//! The resource: identical servers, and a line in front of them.
 //!
-//! Invariant: the holders have room for every entity here, so that serving needs no memory.
+//! Everyone has one node of the line's table from request to release. A holder's is set aside, so
+//! serving somebody only relinks it, and needs no memory.
 
-mod holders;
 mod indexed_heap;
+mod saving;
 pub(crate) mod stats;
+mod victims;
 
+use super::line::{Line, Node, Priority, hash};
+use super::recorder::Recorder;
+use super::rules::{Discipline, Position, Rules};
 use crate::calendar::Calendar;
-use crate::clock::Time;
+use crate::clock::follower::Follower;
+use crate::clock::{Clock, Time};
 use crate::error::{Error, Refused, Result};
-use crate::memory::MAX_ITEMS;
-use crate::waiting::line::{Node, Priority, hash};
-use crate::waiting::queue_list::{Discipline, Position, QueueList};
-use holders::Holders;
+use crate::memory::seldom;
 use stats::Usage;
 use std::fmt;
-use std::hash::{Hash, Hasher};
+use std::hash::Hash;
+use victims::Victims;
 
 /// An entity that [`Resource::serve_next`] has given a server.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,32 +33,38 @@ pub struct Served<E> {
     pub resumed: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Waiting,
+    /// It waits again, after it was preempted.
+    Resuming,
+    Holding,
+}
+
 struct Request<E> {
     entity: E,
-    /// For a victim of preemption, the time of its request.
-    resumes: Option<i64>,
+    units: usize,
+    /// When it was made.
+    at: i64,
+    /// A holder's, among the victims.
+    position: u32,
+    state: State,
 }
 
-impl<E: PartialEq> PartialEq for Request<E> {
-    fn eq(&self, other: &Self) -> bool {
-        self.entity == other.entity
+impl<E> Request<E> {
+    #[inline(always)]
+    fn new(entity: E, units: usize, at: i64) -> Self {
+        Self { entity, units, at, position: 0, state: State::Waiting }
     }
 }
 
-impl<E: Eq> Eq for Request<E> {}
-
-impl<E: Hash> Hash for Request<E> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.entity.hash(state);
-    }
-}
-
-/// Identical servers and the line in front of them. An entity waits, or holds one server.
+/// Identical servers and the line in front of them. An entity either waits, or holds all the
+/// servers that it asked for.
 ///
-/// It follows its calendar as a [`QueueList`] does, and calls nothing: after a release, or adding
-/// servers, call [`serve_next`](Self::serve_next) until it gives `None`. A calendar's reset keeps
-/// holders and line, and restarts their times and the statistics. Releasing, serving and
-/// withdrawing need no memory. Costs are a list's, plus O(log servers) once there is preemption.
+/// It takes its time from its calendar, and calls nothing: after any change but a request, call
+/// [`serve_next`](Self::serve_next) until it gives `None`. A calendar's reset keeps the holders and
+/// the line, and restarts their times and the statistics. Only requests need memory. Costs are those
+/// of a [`QueueList`](crate::QueueList), plus O(log holders) once there has been a preemption.
 ///
 /// ```
 /// use nextev::{Calendar, Discipline, Resource};
@@ -69,12 +79,19 @@ impl<E: Hash> Hash for Request<E> {
 /// # Ok::<(), nextev::Error>(())
 /// ```
 pub struct Resource<E> {
-    /// It keeps the time for the whole resource, as keys of either clock.
-    list: QueueList<Request<E>>,
-    holders: Holders<E>,
+    line: Line<Request<E>>,
+    rules: Rules,
+    follower: Follower,
+    clock: Clock,
     servers: usize,
+    /// The servers that are held, which may be more than `servers` after those were lowered.
+    busy: usize,
+    victims: Option<Victims>,
+    recorder: Recorder,
     usage: Usage,
 }
+
+type Requested<E> = std::result::Result<bool, Refused<E>>;
 
 impl<E: Hash + Eq> Resource<E> {
     /// Idle servers, and an empty line with no limit. Allocates nothing.
@@ -83,11 +100,18 @@ impl<E: Hash + Eq> Resource<E> {
         servers: usize,
         discipline: Discipline,
     ) -> Self {
-        let mut list = QueueList::new(discipline);
-        list.clock = calendar.clock;
-        list.start_following(calendar.shared_clock());
-        let usage = Usage::new(list.now(), servers, 0);
-        Self { list, holders: Holders::new(), servers, usage }
+        let follower = Follower::new(calendar.shared_clock());
+        Self {
+            line: Line::new(),
+            rules: Rules::new(discipline),
+            clock: calendar.clock,
+            servers,
+            busy: 0,
+            victims: None,
+            recorder: Recorder::new(follower.now(), 0),
+            usage: Usage::new(follower.now(), servers, 0),
+            follower,
+        }
     }
 
     /// For shifts and breakdowns; 0 is allowed. Lowering it evicts nobody.
@@ -99,204 +123,258 @@ impl<E: Hash + Eq> Resource<E> {
 
     /// How many may wait. 0 lets nobody, which makes a loss system; the default is `usize::MAX`.
     pub fn set_line_limit(&mut self, limit: usize) {
-        self.list.limit = (limit != usize::MAX).then_some(limit);
+        self.rules.limit = (limit != usize::MAX).then_some(limit);
     }
 
     /// Seeds a line of [`Discipline::Random`].
     pub fn set_seed(&mut self, seed: u64) {
-        self.list.set_seed(seed);
+        self.rules.random = seed;
     }
 
-    /// Gives the entity a server if one is free and nobody waits, and otherwise puts it in line.
-    /// Says whether it got a server.
+    /// Asks for one server, as [`request_units`](Self::request_units) does. Says whether the entity
+    /// got it; if not, it waits.
     ///
     /// # Errors
     /// [`Error::InvalidArgument`] for a NaN priority, [`Error::Duplicate`], [`Error::Full`], which
     /// counts as a refusal, and [`Error::OutOfMemory`], each with the entity.
-    #[inline]
-    pub fn request(&mut self, entity: E, priority: f64) -> std::result::Result<bool, Refused<E>> {
+    #[inline(always)]
+    pub fn request(&mut self, entity: E, priority: f64) -> Requested<E> {
+        self.request_units(entity, 1, priority)
+    }
+
+    /// Asks for servers that are given, and released, all together. Says whether the entity got
+    /// them; if not, it waits.
+    ///
+    /// The line is strict: nobody is served while the first in it does not fit. So a request is
+    /// granted at once if it fits and either nobody waits, or it would be first in line and the
+    /// present first does not fit. In a random line it never passes anyone. It may ask for more
+    /// servers than there are, and then waits for [`set_servers`](Self::set_servers).
+    ///
+    /// # Errors
+    /// Those of [`request`](Self::request), and [`Error::InvalidArgument`] for 0 units.
+    #[inline(always)]
+    pub fn request_units(&mut self, entity: E, units: usize, priority: f64) -> Requested<E> {
         let (now, hash) = (self.catch_up(), hash(&entity));
-        let granted = self.busy() < self.servers && self.list.is_empty();
-        match self.admit(&entity, hash, priority, granted) {
+        let (priority, granted) = match self.admit(&entity, hash, units, priority) {
+            Ok(admitted) => admitted,
             Err(error) => return Err(Refused { error, item: entity }),
-            Ok(priority) if granted => {
-                self.list.recorder.zero_wait();
-                self.holders.add(entity, hash, priority, now);
-                self.note_busy(now);
-            }
-            Ok(priority) => {
-                let request = Request { entity, resumes: None };
-                self.list.enter(request, hash, priority, Position::Arrival, now);
-            }
+        };
+        let node = self.line.add(Request::new(entity, units, now), hash, priority, now);
+        if granted {
+            self.recorder.zero_wait();
+            self.start_holding(node);
+            self.note_busy(now);
+        } else {
+            self.rules.link(&mut self.line, node, Position::Arrival);
+            self.recorder.length(self.clock, now, self.line.len());
         }
         Ok(granted)
     }
 
-    /// A request that takes the server of the holder of the lowest priority, the latest to start
-    /// among equals. Returns that victim, who joins the line as by [`QueueList::put_back`].
-    ///
-    /// # Errors
-    /// [`Error::NotFound`] if a server is free or no holder's priority is lower: make a plain
-    /// request then. Also [`Error::InvalidArgument`] for a NaN priority, [`Error::Duplicate`] and
-    /// [`Error::OutOfMemory`], each with the entity.
-    pub fn preempt(&mut self, entity: E, priority: f64) -> std::result::Result<&E, Refused<E>> {
-        let (now, own_hash) = (self.catch_up(), hash(&entity));
-        let mut admit = || {
-            let priority = Priority::new(priority)?;
-            let prepared = self.holders.prepare_victims(self.busy() + self.waiting());
-            let is_weaker = |&node: &Node| self.holders.line.at(node).priority < priority;
-            let victim = self.holders.weakest().filter(is_weaker);
-            let victim = victim.filter(|_| self.busy() >= self.servers).ok_or(Error::NotFound)?;
-            self.check_is_new(&entity, own_hash).and(prepared)?;
-            self.list.make_room(Position::PutBack)?;
-            self.make_room().map(|()| (priority, victim))
-        };
-        let (priority, victim) = match admit() {
-            Ok(admitted) => admitted,
-            Err(error) => return Err(Refused { error, item: entity }),
-        };
-        let held = self.holders.line.at(victim);
-        let (old_priority, resumes) = (held.priority, Some(held.since));
-        let hash = self.holders.line.hash_of(victim);
-        let request = Request { entity: self.holders.remove(victim), resumes };
-        self.holders.add(entity, own_hash, priority, now);
-        self.list.recorder.zero_wait();
-        self.usage.preempted += 1;
-        let node = self.list.enter(request, hash, old_priority, Position::PutBack, now);
-        Ok(&self.list.line.at(node).entity().entity)
-    }
-
-    /// Frees a holder's server. Returns the entity and the time since its request.
-    #[inline]
+    /// Frees a holder's servers. Returns the entity and the time since its request.
+    #[inline(always)]
     pub fn release(&mut self, entity: &E) -> Option<(E, f64)> {
-        let node = self.holders.find(entity, hash(entity))?;
-        let now = self.catch_up();
-        let stayed = self.list.clock.span(self.holders.line.at(node).since, now);
-        let entity = self.holders.remove(node);
+        let (now, busy) = (self.catch_up(), self.busy);
+        let node = self.find_holder(entity)?;
+        self.stop_holding(node);
+        let request = self.line.free(node);
         self.usage.released += 1;
-        self.note_busy(now);
-        if self.busy() >= self.servers {
-            self.note_on_duty(now);
-        }
-        Some((entity, stayed))
+        self.note_fewer_busy(busy, now);
+        Some((request.entity, self.clock.span(request.at, now)))
     }
 
-    /// Gives a free server to the first in line. `None` if nobody waits or no server is free.
-    #[inline]
+    /// Gives the first in line its servers. `None` if nobody waits, or too few are free.
+    #[inline(always)]
     pub fn serve_next(&mut self) -> Option<Served<&E>> {
-        (self.busy() < self.servers && !self.list.is_empty()).then(|| self.serve_first())
-    }
-
-    #[inline(never)]
-    fn serve_first(&mut self) -> Served<&E> {
-        let (now, first) = (self.catch_up(), self.list.line.first());
-        let (waiter, hash) = (self.list.line.at(first), self.list.line.hash_of(first));
-        let (priority, since) = (waiter.priority, waiter.since);
-        let Request { entity, resumes } = self.list.leave(first, now);
-        if resumes.is_none() {
-            self.list.recorder.wait(self.list.clock, since, now);
-        }
-        let node = self.holders.add(entity, hash, priority, resumes.unwrap_or(since));
-        self.note_busy(now);
-        let entity = &self.holders.line.at(node).entity().entity;
-        Served { entity, waited: self.list.clock.span(since, now), resumed: resumes.is_some() }
+        self.can_serve().then(|| self.serve_first())
     }
 
     /// Removes a waiting entity that gives up. `None` for a holder too.
     pub fn withdraw(&mut self, entity: &E) -> Option<E> {
-        let node = self.find_waiting(entity, hash(entity))?;
+        let node = self.find(entity, hash(entity)).filter(|&node| !self.holds(node))?;
         let now = self.catch_up();
-        self.list.recorder.withdrawn += 1;
-        Some(self.list.leave(node, now).entity)
+        let request = self.line.remove(node);
+        self.recorder.withdrawn += 1;
+        self.recorder.length(self.clock, now, self.line.len());
+        Some(request.entity)
+    }
+
+    /// Gives an entity a new priority. One who waits moves as by
+    /// [`QueueList::set_priority`](crate::QueueList::set_priority), and its wait runs on. A holder
+    /// keeps its servers and its start.
+    ///
+    /// # Errors
+    /// [`Error::InvalidArgument`] for a NaN priority, [`Error::NotFound`].
+    pub fn set_priority(&mut self, entity: &E, priority: f64) -> Result {
+        let priority = Priority::new(priority)?;
+        let node = self.find(entity, hash(entity)).ok_or(Error::NotFound)?;
+        if self.holds(node) {
+            self.line.at_mut(node).priority = priority;
+            self.victims.iter_mut().for_each(|victims| victims.update(&mut self.line, node));
+        } else {
+            self.rules.set_priority(&mut self.line, node, priority);
+        }
+        Ok(())
     }
 
     /// Starts the next replication: removes everyone, records nothing, and restarts the statistics.
     pub fn reset(&mut self) {
-        while self.busy() > 0 {
-            self.holders.remove(self.holders.line.first());
+        while let Some(node) = { self.line.nodes_aside().next() } {
+            self.stop_holding(node);
+            self.line.free(node);
         }
-        self.list.reset();
+        while self.waiting() > 0 {
+            self.line.remove(self.line.first());
+        }
         self.reset_stats();
     }
 
-    /// The number of holders.
+    /// The number of servers that are held.
     #[inline]
     pub fn busy(&self) -> usize {
-        self.holders.line.len()
+        self.busy
     }
 
     /// The length of the line.
     #[inline]
     pub fn waiting(&self) -> usize {
-        self.list.len()
+        self.line.len()
     }
 
     /// The holders in the order in which they started, then the line.
     pub fn iter(&self) -> impl Iterator<Item = &E> {
-        let holders = self.holders.line.entities().map(|holder| &holder.entity);
-        holders.chain(self.list.iter().map(|request| &request.entity))
+        let nodes = self.line.nodes_aside().chain(self.line.nodes());
+        nodes.map(|node| &self.line.at(node).entity().entity)
+    }
+
+    /// Holders and those who wait.
+    pub(crate) fn len(&self) -> usize {
+        self.line.len_aside() + self.line.len()
     }
 
     #[inline(always)]
-    fn admit(&mut self, entity: &E, hash: u32, priority: f64, granted: bool) -> Result<Priority> {
-        let priority = Priority::new(priority)?;
-        self.check_is_new(entity, hash)?;
-        if !granted {
-            self.list.make_room(Position::Arrival)?;
+    pub(crate) fn can_serve(&self) -> bool {
+        self.waiting() > 0 && self.fits(self.line.at(self.line.first()).entity().units)
+    }
+
+    /// Needs `can_serve`.
+    #[inline(always)]
+    pub(crate) fn serve_first(&mut self) -> Served<&E> {
+        assert!(self.waiting() > 0);
+        let (now, node) = (self.catch_up(), self.line.first());
+        let waiter = self.line.at(node);
+        let (since, resumed) = (waiter.since, waiter.entity().state == State::Resuming);
+        self.line.unlink(node);
+        self.start_holding(node);
+        self.recorder.length(self.clock, now, self.line.len());
+        if !resumed {
+            self.recorder.wait(self.clock, since, now);
         }
-        self.make_room().map(|()| priority)
+        self.note_busy(now);
+        let entity = &self.line.at(node).entity().entity;
+        Served { entity, waited: self.clock.span(since, now), resumed }
     }
 
     #[inline(always)]
-    fn find_waiting(&self, entity: &E, hash: u32) -> Option<Node> {
-        self.list.line.find(hash, |request| request.entity == *entity)
+    fn fits(&self, units: usize) -> bool {
+        units <= self.servers.saturating_sub(self.busy)
+    }
+
+    /// A request's priority, and whether it is granted at once.
+    #[inline(always)]
+    fn admit(
+        &mut self,
+        entity: &E,
+        hash: u32,
+        units: usize,
+        priority: f64,
+    ) -> Result<(Priority, bool)> {
+        let priority = Priority::new(priority)?;
+        if units == 0 {
+            return Err(Error::InvalidArgument);
+        }
+        self.check_is_new(entity, hash)?;
+        let granted = self.fits(units) && (self.waiting() == 0 || self.goes_first(priority));
+        if seldom(!granted && self.rules.is_full(self.waiting())) {
+            self.recorder.count_refusal(Err(Error::Full))?;
+        }
+        self.make_room().map(|()| (priority, granted))
+    }
+
+    #[cold]
+    fn goes_first(&self, priority: Priority) -> bool {
+        !self.can_serve() && self.rules.passes(priority, self.line.at(self.line.first()).priority)
+    }
+
+    #[inline(always)]
+    fn find(&self, entity: &E, hash: u32) -> Option<Node> {
+        self.line.find(hash, |request| request.entity == *entity)
+    }
+
+    #[inline(always)]
+    fn find_holder(&self, entity: &E) -> Option<Node> {
+        self.find(entity, hash(entity)).filter(|&node| self.holds(node))
+    }
+
+    #[inline(always)]
+    fn holds(&self, node: Node) -> bool {
+        self.line.at(node).entity().state == State::Holding
     }
 
     #[inline(always)]
     fn check_is_new(&self, entity: &E, hash: u32) -> Result {
-        let waits = !self.list.is_empty() && self.find_waiting(entity, hash).is_some();
-        if waits || self.holders.find(entity, hash).is_some() {
-            Err(Error::Duplicate)
-        } else {
-            Ok(())
-        }
+        self.find(entity, hash).map_or(Ok(()), |_| Err(Error::Duplicate))
     }
 
     #[inline(always)]
     fn make_room(&mut self) -> Result {
-        match self.busy() + self.waiting() {
-            MAX_ITEMS.. => Err(Error::Full),
-            here => self.holders.reserve_for(here + 1),
+        if self.line.has_room() { Ok(()) } else { self.grow() }
+    }
+
+    #[cold]
+    fn grow(&mut self) -> Result {
+        if let Some(victims) = &mut self.victims {
+            victims.heap.reserve_for(self.line.capacity() + 1)?;
+        }
+        self.recorder.count_refusal(self.line.grow())
+    }
+
+    /// For a node that is not linked.
+    #[inline(always)]
+    fn start_holding(&mut self, node: Node) {
+        let request = self.line.at_mut(node).entity_mut();
+        request.state = State::Holding;
+        self.busy += request.units;
+        self.line.set_aside(node);
+        if let Some(victims) = &mut self.victims {
+            victims.add(&mut self.line, node);
         }
     }
 
+    /// Leaves the node unlinked.
     #[inline(always)]
-    fn note_busy(&mut self, now: i64) {
-        self.usage.busy.set(self.list.clock, now, f64::from(self.busy() as u32));
-    }
-
-    #[inline(never)]
-    fn note_on_duty(&mut self, now: i64) {
-        self.usage.on_duty.set(self.list.clock, now, self.servers.max(self.busy()) as f64);
+    fn stop_holding(&mut self, node: Node) {
+        self.busy -= self.line.at(node).entity().units;
+        self.line.unlink_aside(node);
+        if let Some(victims) = &mut self.victims {
+            victims.remove(&mut self.line, node);
+        }
     }
 
     /// The present time. Whatever changes the resource calls this first.
     #[inline(always)]
     fn catch_up(&mut self) -> i64 {
-        if let Some(start) = self.list.missed_reset() {
+        if let Some(start) = self.follower.missed_reset() {
             self.restart(start);
         }
-        self.list.now()
+        self.follower.now()
     }
 
     #[cold]
     fn restart(&mut self, start: i64) {
-        self.list.catch_up();
-        self.list.line.for_each_mut(|waiter| {
-            waiter.entity_mut().resumes.iter_mut().for_each(|requested| *requested = start);
-        });
-        self.holders.line.for_each_mut(|holder| holder.since = start);
-        self.usage = Usage::new(start, self.servers, self.busy());
+        self.follower.catch_up();
+        self.line.for_each_mut(|it| (it.since, it.entity_mut().at) = (start, start));
+        (self.recorder, self.usage) = self.fresh_stats(start);
     }
 }
 

@@ -41,6 +41,31 @@ impl<C: Clock> Model<'_, C> {
         assert_eq!(next.as_ref().map(seen), first);
     }
 
+    pub(super) fn check_tokens(&self) {
+        let all: Vec<_> = self.state.borrow().pending.values().map(|it| it.token).collect();
+        let mut tokens = vec![0; self.script.pick(&[0, 1, 2, 30, 300])];
+        let (start, mut count) = (tokens.as_mut_ptr(), MaybeUninit::uninit());
+        if attempt(OK, || unsafe {
+            nextev_calendar_first_tokens(self.handle(), start, tokens.len(), Some(&mut count))
+        }) {
+            assert_eq!(
+                tokens[..unsafe { count.assume_init() }],
+                all[..tokens.len().min(all.len())]
+            );
+        }
+        let mut some: Vec<_> = all.into_iter().step_by(7).take(50).collect();
+        let mut mixed = some.clone();
+        mixed.sort_unstable();
+        let sort = |it: &mut [u64]| {
+            in_library(|| unsafe {
+                nextev_calendar_sort_tokens(self.handle().as_deref(), it.as_mut_ptr(), it.len())
+            })
+        };
+        assert_eq!((sort(&mut mixed), &mixed), (OK, &some));
+        some.push(0);
+        assert_eq!(sort(&mut some), NOT_FOUND);
+    }
+
     pub(super) fn find(&self) {
         let data = self.data();
         let wanted = self.state.borrow().pending.values().find(|it| it.data == data).copied();
@@ -63,8 +88,8 @@ impl<C: Clock> Model<'_, C> {
             read.push(event.token);
             match self.script.random() % 32 {
                 0 => self.post(0, self.now()),
-                1 => self.reschedule(Some(self.now().plus(C::units(9)))),
-                2 => self.reschedule(None),
+                1 => self.reschedule(self.token(), Some(self.now().plus(C::units(9)))),
+                2 => self.reschedule(self.token(), None),
                 _ => {}
             }
         }

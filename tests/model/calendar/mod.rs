@@ -2,6 +2,7 @@
 
 mod inspect;
 mod run;
+mod saving;
 mod state;
 
 use super::allocator::{in_library, in_test};
@@ -27,6 +28,12 @@ struct Model<'a, C> {
     priorities: Cell<u8>,
     depth: Cell<u32>,
     run: Cell<Option<run::Run<C>>>,
+    saved: RefCell<Option<saving::Saved<C>>>,
+}
+
+/// Such events have no cancel callback, which lets a cancel take the quick way.
+fn is_silent(data: usize) -> bool {
+    data % 3 == 1
 }
 
 fn seen<C: Clock>(event: &nextev_event) -> Event<C> {
@@ -125,7 +132,8 @@ impl<C: Clock> Model<'_, C> {
         // Some events share their data.
         let calls = self.state.borrow().calls as usize;
         let (data, mut token) = (if calls.is_multiple_of(11) { calls % 8 } else { calls }, 0);
-        let (process, cancel) = (Some(run::on_process::<C> as _), Some(on_cancel::<C> as _));
+        let process = Some(run::on_process::<C> as _);
+        let cancel = (!is_silent(data)).then_some(on_cancel::<C> as _);
         let failures = allocator::failures();
         let status = in_library(|| unsafe {
             let (calendar, data) = (self.calendar, data as _);
@@ -150,8 +158,8 @@ impl<C: Clock> Model<'_, C> {
         }
     }
 
-    fn reschedule(&self, time: Option<C>) {
-        let (token, priority) = (self.token(), self.priority());
+    fn reschedule(&self, token: u64, time: Option<C>) {
+        let priority = self.priority();
         let old = self.state.borrow().get(token);
         let verdict = time.map_or(OK, |time| time.verdict(self.now()));
         let expected = first_of([verdict, unless(old.is_some(), NOT_FOUND)]);
@@ -183,9 +191,14 @@ impl<C: Clock> Model<'_, C> {
 
     fn next_victim(&self) -> Option<u64> {
         let mut cancelling = self.cancelling.borrow_mut();
-        let victims = cancelling.last_mut()?;
-        std::iter::from_fn(|| victims.pop_front())
-            .find(|&token| self.state.borrow().get(token).is_some())
+        let (victims, mut state) = (cancelling.last_mut()?, self.state.borrow_mut());
+        loop {
+            match state.get(victims.pop_front()?) {
+                Some(event) if is_silent(event.data) => _ = state.remove(CANCEL, event.token),
+                Some(event) => return Some(event.token),
+                None => {}
+            }
+        }
     }
 
     /// `call` says whether it went ahead.
@@ -313,15 +326,23 @@ impl<C: Clock> Model<'_, C> {
             0..8 => self.post(0, C::choose(script, self.now())),
             8..11 => self.post(1, C::choose(script, C::default())),
             11..13 => self.post(2, C::choose(script, self.now())),
-            13..16 => self.reschedule(Some(C::choose(script, self.now()))),
-            16..18 => self.reschedule(None),
+            13..16 => self.reschedule(self.token(), Some(C::choose(script, self.now()))),
+            16..18 => self.reschedule(self.token(), None),
             18..22 => self.cancel(self.token()),
-            22..27 => self.look(),
+            22..25 => self.look(),
+            25 => self.check_tokens(),
+            26 => self.save_or_load(),
             27 | 28 => self.find(),
             29 => self.rare(),
             30..37 => bulk(&|time| self.post(0, time)),
             37 => bulk(&|time| self.post(script.random() as usize % 2 * 2, time)),
-            38 => bulk(&|time| self.reschedule(Some(time))),
+            38 if script.byte() < 160 => bulk(&|time| self.reschedule(self.token(), Some(time))),
+            // Behind its equals, as when a simulator works every time out again.
+            38 => bulk(&|_| {
+                let token = self.token();
+                let time = self.state.borrow().get(token).map(|event| event.time);
+                self.reschedule(token, time);
+            }),
             39 => bulk(&|time| {
                 self.cancel(self.token());
                 self.post(0, time);
@@ -366,6 +387,7 @@ pub fn play<C: Clock>(script: &Script, flags: u8) -> Summary {
         priorities: Cell::new(script.byte()),
         depth: Cell::new(0),
         run: Cell::new(None),
+        saved: RefCell::default(),
     };
     if model.calendar.is_null() {
         return summary;

@@ -20,7 +20,7 @@ pub struct Event<C> {
 
 type Order<C> = (Ordered<C>, Reverse<i64>, i64);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct State<C> {
     pub now: C,
     pub pending: BTreeMap<Order<C>, Event<C>>,
