@@ -1,9 +1,9 @@
-// What the calendar of closures and the calendar of values have in common.
+/// \file
+/// What the calendar of closures and the calendar of values have in common.
 #pragma once
 
-#include "detail/calls.hpp"
+#include "detail/callbacks.hpp"
 #include "detail/number.hpp"
-#include "detail/pool.hpp"
 
 #include <functional>
 #include <iterator>
@@ -11,15 +11,6 @@
 namespace nextev {
 
 namespace detail {
-
-struct calendar_state {
-    pool held;
-    std::shared_ptr<void> trace;
-    nextev_status first_refusal = NEXTEV_OK; // if it was one that the library never saw
-    handle<nextev_calendar> calendar;        // last, so that it goes before what it points to
-};
-
-inline void drop(nextev_calendar *, void *home) { const pool::lease lease{home}; }
 
 // Goes through nextev_calendar_scan, and shows each event as `convert` makes it.
 template <class Event, Event (*convert)(const nextev_event &)> class scan_iterator {
@@ -49,203 +40,226 @@ private:
 
 } // namespace detail
 
-// A clock and its pending events, which run by time, then higher priority, then posting order.
-// Construct a `calendar` or a `value_calendar`.
-template <class Time> class basic_calendar {
+/// A clock and its pending events, which run by time, then by higher priority, then in posting
+/// order. Construct a nextev::calendar or a nextev::value_calendar, which add the ways to post.
+///
+/// Your callbacks, hooks and destructors may call the calendar, and may destroy it. While it
+/// destroys all its events, as in a reset, it looks empty to their destructors and ignores what they
+/// post.
+template <class Time>
+class basic_calendar : protected detail::owner<nextev_calendar, detail::calendar_state> {
     using hook_type = std::function<void(action, const nextev::event<Time> &)>;
 
 public:
-    // For the C API. Leave taking, resetting, tracing and freeing to this class.
+    /// Gives the handle for the C API. Leave taking, resetting, tracing and freeing to this class.
     nextev_calendar *native_handle() const noexcept { return handle_; }
 
-    // The present time.
-    Time now() const noexcept { return NEXTEV_DETAIL_TWIN(calendar_now)(handle_); }
-    // The number of pending events.
+    /// Gives the present time.
+    Time now() const noexcept {
+        return NEXTEV_DETAIL_TWIN(calendar_now)(handle_ || !state_ ? handle_ : state_->library.get());
+    }
+    /// Counts the pending events.
     std::size_t size() const noexcept { return nextev_calendar_len(handle_); }
-    // The number of pending events that are not passive.
+    /// Counts the pending events that are not passive.
     std::size_t active_size() const noexcept { return nextev_calendar_active_len(handle_); }
-    // Whether no event is pending.
+    /// Says whether no event is pending.
     bool empty() const noexcept { return size() == 0; }
-    // Whether the event has neither been taken nor cancelled.
+    /// Says whether the event has neither been taken nor cancelled.
     bool is_pending(token it) const noexcept {
         return nextev_calendar_is_pending(handle_, nextev_token(it));
     }
 
-    // Moves an event behind its equals at `time`. False if it is not pending.
-    bool reschedule(token it, detail::number<Time> time) {
-        return detail::found(
-            call(NEXTEV_DETAIL_TWIN(calendar_reschedule), nextev_token(it), time.time()));
+    /// Moves an event to `time`, behind those of the same time and priority. Returns false if it is
+    /// not pending.
+    NEXTEV_DETAIL_THROWS bool reschedule(token it, detail::number<Time> time) {
+        return call(NEXTEV_DETAIL_TWIN(calendar_reschedule), nextev_token(it), time.time()) == NEXTEV_OK;
     }
-    // Gives an event a new priority, behind its equals. False if it is not pending.
-    bool set_priority(token it, detail::priority priority) {
+    /// Gives an event a new priority, behind those of the same time and priority. Returns false if
+    /// it is not pending.
+    NEXTEV_DETAIL_THROWS bool set_priority(token it, detail::priority priority) {
         return admits(priority) &&
-               detail::found(call(nextev_calendar_set_priority, nextev_token(it), priority.value));
+               call(nextev_calendar_set_priority, nextev_token(it), priority.value) == NEXTEV_OK;
     }
-    // A passive event does not keep `run` going, and is not in active_size. False if not pending.
-    bool set_passive(token it, bool passive = true) {
-        return detail::found(nextev_calendar_set_passive(handle_, nextev_token(it), passive));
+    /// Makes an event passive, or active again. A passive event, such as a monitor, does not keep
+    /// `run` going. Returns false if it is not pending.
+    NEXTEV_DETAIL_THROWS bool set_passive(token it, bool passive = true) {
+        return found(nextev_calendar_set_passive(handle_, nextev_token(it), passive));
     }
-    // Cancels every event, in running order.
-    void cancel_all() { detail::check(call(nextev_calendar_cancel_all)); }
+    /// Cancels every event, in running order.
+    NEXTEV_DETAIL_THROWS void cancel_all() { call(nextev_calendar_cancel_all); }
 
-    // Moves the clock, which may reach a pending event's time but not pass it.
-    void advance_to(detail::number<Time> time) {
-        detail::check(NEXTEV_DETAIL_TWIN(calendar_advance_to)(handle_, time.time()));
+    /// Moves the clock, which may reach a pending event's time but not pass it.
+    NEXTEV_DETAIL_THROWS void advance_to(detail::number<Time> time) {
+        check(NEXTEV_DETAIL_TWIN(calendar_advance_to)(handle_, time.time()));
     }
-    // Starts the next replication at time 0. Destroys every event, and calls no cancel callback.
-    void reset() { reset_to(0); }
-    // As reset, but the clock starts at `time`, which may be negative.
-    void reset_to(detail::number<Time> time) {
-        const auto alive = state_;
-        if (!detail::check(NEXTEV_DETAIL_TWIN(calendar_reset_to)(handle_, time.time()))) return;
-        alive->first_refusal = NEXTEV_OK;
-        alive->held.clear();
+    /// Starts the next replication at time 0. It destroys every event, and calls no cancel
+    /// callback. Lists and resources that take their time from it keep their entities.
+    NEXTEV_DETAIL_THROWS void reset() { reset_to(0); }
+    /// Does as reset(), but starts the clock at `time`, which may be negative.
+    NEXTEV_DETAIL_THROWS void reset_to(detail::number<Time> time) {
+        if (!check(NEXTEV_DETAIL_TWIN(calendar_reset_to)(handle_, time.time()))) return;
+        state_->first_refusal = NEXTEV_OK;
+        discard([](detail::calendar_state &it) { it.discard_values(); });
     }
-    // Makes room for so many more events.
-    void reserve(detail::count<std::size_t> additional) {
-        set(nextev_calendar_reserve, additional);
-    }
-    // Gives back the library's memory that the pending events do not need.
-    void shrink_to_fit() { detail::check(nextev_calendar_shrink_to_fit(handle_)); }
+    /// Makes room for so many more events.
+    NEXTEV_DETAIL_THROWS void reserve(detail::count<std::size_t> additional) { set(nextev_calendar_reserve, additional); }
+    /// Gives back the library's memory that the pending events do not need.
+    NEXTEV_DETAIL_THROWS void shrink_to_fit() { check(nextev_calendar_shrink_to_fit(handle_)); }
 
-    // Why the first refused post or move since the last reset was refused, or NEXTEV_OK.
+    /// Says why the first refused post or move since the last reset was refused, or gives NEXTEV_OK.
     nextev_status first_refusal() const noexcept {
         return state_ && state_->first_refusal != NEXTEV_OK
                    ? state_->first_refusal
                    : nextev_calendar_first_refusal(handle_);
     }
-    // The number of events taken so far at the present time.
+    /// Counts the events taken so far at the present time.
     std::uint64_t concurrent_events() const noexcept {
         return nextev_calendar_concurrent_events(handle_);
     }
-    // How many events shared their time.
-    nextev::same_time_stats same_time_stats() const {
+    /// Says how many events shared their time.
+    NEXTEV_DETAIL_THROWS nextev::same_time_stats same_time_stats() const {
         nextev::same_time_stats it{};
-        detail::check(nextev_calendar_same_time_stats(handle_, &it.instants, &it.events, &it.most));
+        check(nextev_calendar_same_time_stats(handle_, &it.instants, &it.events, &it.most));
         return it;
     }
-    // Switches the fingerprint on, starting it from 0, or off.
-    void set_fingerprint(bool on) { detail::check(nextev_calendar_set_fingerprint(handle_, on)); }
-    // A hash of the times and priorities of the events taken, which tells whether two runs agree.
+    /// Switches the fingerprint on, starting it from 0, or off.
+    NEXTEV_DETAIL_THROWS void set_fingerprint(bool on) { check(nextev_calendar_set_fingerprint(handle_, on)); }
+    /// Gives a hash of the times and priorities of the events taken, which tells whether two runs
+    /// agree.
     std::uint64_t fingerprint() const noexcept { return nextev_calendar_fingerprint(handle_); }
 
-    // Sets a hook that is told of each post, move, cancellation and event taken; an empty one ends
-    // that. If it throws, what it was told of stands, and that event's callbacks are not called.
-    void set_trace(hook_type hook) {
-        auto stored = hook ? std::make_shared<hook_type>(std::move(hook)) : nullptr;
-        if (detail::check(
-                nextev_calendar_set_trace(handle_, stored ? tell : nullptr, state_.get())))
-            state_->trace = std::move(stored);
+    /// Sets a hook that is told of each post, move, cancellation and event taken. An empty hook ends
+    /// that. If the hook throws, what it was told of stands, and that event's callbacks are not
+    /// called.
+    NEXTEV_DETAIL_THROWS void set_trace(hook_type hook) {
+        std::shared_ptr<void> stored = hook ? std::make_shared<hook_type>(std::move(hook)) : nullptr;
+        if (check(nextev_calendar_set_trace(handle_, stored ? tell : nullptr, state_.get())))
+            state_->trace.swap(stored);
     }
 
 protected:
-    basic_calendar() : state_(std::make_shared<detail::calendar_state>()) {
-        state_->calendar = detail::own(handle_ = nextev_calendar_new(detail::clock<Time>));
-    }
-    basic_calendar(basic_calendar &&other) noexcept
-        : state_(std::move(other.state_)), handle_(std::exchange(other.handle_, nullptr)) {}
-    basic_calendar &operator=(basic_calendar &&other) noexcept {
-        basic_calendar old(std::move(other));
-        state_.swap(old.state_);
-        std::swap(handle_, old.handle_);
-        return *this;
-    }
-    // From inside one of its own events, this ends the run, which then frees everything.
-    ~basic_calendar() { nextev_calendar_stop(handle_); }
+    /// \cond
+    NEXTEV_DETAIL_THROWS basic_calendar() : owner(nextev_calendar_new, detail::clock<Time>) {}
+    basic_calendar(basic_calendar &&) noexcept = default;
+    basic_calendar &operator=(basic_calendar &&) noexcept = default;
+    ~basic_calendar() = default;
 
-    // For whatever runs the user's code, which may destroy this object.
+    // For whatever runs the user's code, which may destroy this object. It deals with a refusal.
     template <class F, class... Arguments>
-    nextev_status call(F function, Arguments... arguments) const {
-        const auto alive = state_;
-        return function(handle_, arguments...);
+    NEXTEV_DETAIL_THROWS nextev_status call(F function, Arguments... arguments) const {
+        if (!handle_) return check(NEXTEV_INVALID_ARGUMENT), NEXTEV_INVALID_ARGUMENT;
+        return call_with(*detail::open_call(*state_), function, arguments...);
     }
 
-    template <class F, class Count> void set(F function, Count count) {
-        detail::check(count.fits ? function(handle_, count.value) : NEXTEV_INVALID_ARGUMENT);
+    // For a caller that keeps the state alive.
+    template <class F, class... Arguments>
+    NEXTEV_DETAIL_THROWS static nextev_status call_with(detail::calendar_state &state, F function, Arguments... arguments) {
+        const nextev_status status = function(state.library.get(), arguments...);
+        return status == NEXTEV_OK ? status : settle(state, status);
     }
 
-    // `when` is the time, or a series' first time and period.
-    template <class Post, class... When>
-    token add_word(Post post, detail::priority priority, nextev_callback process, void *word,
-                   When... when) {
-        nextev_token posted = 0;
-        if (admits(priority))
-            detail::check(
-                post(handle_, when.time()..., priority.value, process, nullptr, word, &posted));
-        return token(posted);
+    template <class F, class Count> NEXTEV_DETAIL_THROWS void set(F function, Count count) {
+        check(count.fits ? function(handle_, count.value) : NEXTEV_INVALID_ARGUMENT);
     }
 
-    // `keep` is given the home and token of an event that was posted, even if the hook then threw.
-    template <class Held, class Post, class Value, class Keep, class... When>
-    token add_held(Post post, detail::priority priority, nextev_callback process,
-                   nextev_callback cancel, Value &&value, Keep keep, When... when) {
-        if (!state_) return detail::fail(NEXTEV_INVALID_ARGUMENT), token{};
+    // Whether a post may go ahead.
+    NEXTEV_DETAIL_THROWS bool admits(detail::priority priority) {
+        if (handle_ && priority.fits) return true;
+        if (handle_ && first_refusal() == NEXTEV_OK) state_->first_refusal = NEXTEV_INVALID_ARGUMENT;
+        return check(NEXTEV_INVALID_ARGUMENT);
+    }
+
+    // Posts what `make` gives, and calls `undo` if the library refuses. `keep` is told of an event
+    // that was posted, even if the hook then threw. `when` is the time, or a series' first time and
+    // period.
+    template <auto post, class Make, class Undo, class Keep, class... When>
+    NEXTEV_DETAIL_THROWS token add_event(detail::priority priority, nextev_callback process, nextev_callback cancel, Make make,
+                    Undo undo, Keep keep, When... when) {
         if (!admits(priority)) return token{};
-        void *const home = state_->held.template put<Held>(std::forward<Value>(value));
+        const detail::open_call state(*state_);
+        nextev_calendar *const calendar = handle_;
+        void *const data = make(*state);
         nextev_token posted = 0;
-        const detail::at_exit settle(
-            [&] { posted ? keep(home, posted) : detail::drop(nullptr, home); });
-        detail::check(
-            post(handle_, when.time()..., priority.value, process, cancel, home, &posted));
+        const nextev_status status = post(calendar, when.time()..., priority.value, process, cancel, data, &posted);
+        if (status == NEXTEV_OK || posted) keep(calendar, data, posted); else undo(data);
+        if (status != NEXTEV_OK) settle(*state, status);
         return token(posted);
     }
 
-    // `function` is nextev_calendar_visit or nextev_calendar_cancel_if.
-    template <class Walk, class F> void walk(Walk function, F visitor) const {
-        const nextev_visitor relay = [](nextev_calendar *, const nextev_event *it, void *context) {
-            return bool((*static_cast<F *>(context))(*it));
+    template <auto post, class... When>
+    NEXTEV_DETAIL_THROWS token add_word(detail::priority priority, nextev_callback process, void *word, When... when) {
+        return add_event<post>(
+            priority, process, nullptr, [word](auto &) { return word; }, [](void *) {}, [](auto...) {}, when...);
+    }
+
+    // `visitor` is asked about each event before it is cancelled.
+    template <class F> NEXTEV_DETAIL_THROWS void cancel_where(F visitor) {
+        std::pair<F &, detail::calendar_state *> context(visitor, state_.get());
+        const nextev_visitor relay = [](nextev_calendar *calendar, const nextev_event *it, void *passed) {
+            const auto &[ask, state] = *static_cast<decltype(context) *>(passed);
+            bool answer = false;
+            if (!state->is_discarding) detail::catching(calendar, [&, &asked = ask] { answer = bool(asked(*it)); });
+            return answer;
         };
-        detail::check(call(function, relay, &visitor));
+        call(nextev_calendar_cancel_if, relay, &context);
+    }
+
+    NEXTEV_DETAIL_THROWS std::vector<nextev_token> first_tokens(std::size_t most) const {
+        std::vector<nextev_token> tokens(most < size() ? most : size());
+        if (most > 0 && !check(nextev_calendar_first_tokens(handle_, tokens.data(), tokens.size(), nullptr)))
+            tokens.clear();
+        return tokens;
     }
 
     template <class Event>
-    std::vector<Event> list(Event (*convert)(const nextev_event &), std::size_t most) const {
+    NEXTEV_DETAIL_THROWS std::vector<Event> list(Event (*convert)(const nextev_event &), std::size_t most) const {
+        const std::vector<nextev_token> tokens = first_tokens(most);
         std::vector<Event> all;
-        if (most > 0)
-            walk(nextev_calendar_visit, [&](const nextev_event &it) {
-                return all.push_back(convert(it)), all.size() < most;
-            });
+        all.reserve(tokens.size());
+        for (const nextev_token it : tokens) all.push_back(*read(convert, nextev_calendar_get, it));
         return all;
     }
 
     template <class Event, class F, class... Arguments>
-    std::optional<Event> read(Event (*convert)(const nextev_event &), F function,
+    NEXTEV_DETAIL_THROWS std::optional<Event> read(Event (*convert)(const nextev_event &), F function,
                               Arguments... arguments) const {
         nextev_event it;
-        if (!detail::found(function(handle_, arguments..., &it))) return std::nullopt;
+        if (!found(function(handle_, arguments..., &it))) return std::nullopt;
         return convert(it);
     }
 
-    static nextev::event<Time> brief(const nextev_event &it) {
+    static nextev::event<Time> brief(const nextev_event &it) noexcept {
         return {detail::twin<Time>(it.time, it.time_f64), it.priority, token(it.token)};
     }
-
-    std::shared_ptr<detail::calendar_state> state_;
+    /// \endcond
 
 private:
     friend class scoped_timer;
 
-    bool admits(detail::priority priority) {
-        if (priority.fits) return true;
-        if (first_refusal() == NEXTEV_OK) state_->first_refusal = NEXTEV_INVALID_ARGUMENT;
-        return detail::check(NEXTEV_INVALID_ARGUMENT);
+    NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD static nextev_status settle(detail::calendar_state &state, nextev_status status) {
+        if (detail::rethrow(state.library.get(), status) != NEXTEV_STOPPED) detail::found(status);
+        return status;
     }
 
-    static void tell(nextev_calendar *calendar, nextev_action what, const nextev_event *it,
-                     void *context) {
+    NEXTEV_DETAIL_THROWS static void tell(nextev_calendar *calendar, nextev_action what, const nextev_event *it, void *context) {
         auto &state = *static_cast<detail::calendar_state *>(context);
-        // A copy, as the hook may replace itself.
-        const std::shared_ptr<void> hook = state.trace;
-        // If it throws, nobody else will see to an event that has gone.
-        bool orphaned = it->cancel && !nextev_calendar_is_pending(calendar, it->token);
-        const detail::at_exit tidy([&] {
-            if (orphaned && state.held.owns(it->data)) detail::drop(calendar, it->data);
+        if (state.is_discarding) return;
+        detail::catching(calendar, [&] {
+            // A copy, as the hook may replace itself.
+            const std::shared_ptr<void> hook = state.trace;
+            // If it throws, nobody else will see to an event that has gone.
+            bool is_lost = it->cancel && !nextev_calendar_is_pending(calendar, it->token);
+            std::optional<detail::loan> value;
+            if (is_lost && state.held.owns(it->data)) value.emplace(calendar, *it);
+            const detail::at_exit tidy([&] {
+                if (is_lost && state.pairs.owns(it->data)) detail::pair_pool::release(it->data);
+                if (is_lost && state.processes) state.processes->lose(*it);
+            });
+            (*static_cast<hook_type *>(hook.get()))(action(what), brief(*it));
+            is_lost = false;
+            if (value) value->hand_on();
         });
-        (*static_cast<hook_type *>(hook.get()))(action(what), brief(*it));
-        orphaned = false;
     }
-
-    nextev_calendar *handle_ = nullptr; // the state's, one load nearer
 };
 
 } // namespace nextev

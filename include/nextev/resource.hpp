@@ -1,71 +1,93 @@
-// Servers and the line in front of them.
+/// \file
+/// Servers and the line in front of them.
 #pragma once
 
 #include "basic_calendar.hpp"
+#include "detail/streams.hpp"
 
 namespace nextev {
 
-// What a request came to.
+/// What came of a request: the entity has its servers, waits in line, or found the line full.
 enum class admission { granted, queued, refused };
 
-// Identical servers and their line, for entities such as pointers or numbers, which it does not
-// own. It calls nothing: after a release, or adding servers, call serve_next until it gives
-// nothing. It may outlive its calendar, whose reset keeps holders and line but restarts their
-// times.
+/// Identical servers and their line, for entities such as pointers or numbers, which it does not
+/// own.
+///
+/// It calls nothing by itself. After any change but a request, call serve_next() until that gives
+/// nothing. It takes its time from a calendar, and may outlive it. A reset of the calendar leaves
+/// the holders and the line in place, so call reset() too between replications.
 template <class Entity> class resource {
     static_assert(detail::is_entity<Entity>, "an entity is a pointer, an integer or the like");
     using amount = detail::number<std::size_t>;
 
 public:
-    // One who has just got a server.
+    /// An entity that has just got its servers.
     struct served {
-        Entity entity; // the new holder
-        double waited; // how long it has just waited
-        bool resumed;  // whether it had been preempted
+        Entity entity; ///< The new holder.
+        double waited; ///< How long it has just waited.
+        bool resumed;  ///< Whether it had been preempted.
+    };
+    /// The holder that preemption would evict next.
+    struct victim {
+        Entity entity;   ///< The holder.
+        double priority; ///< Its priority.
     };
 
-    // Idle servers, and an empty line with no limit.
+    /// Makes idle servers, and an empty line with no limit.
     template <class Time>
-    resource(basic_calendar<Time> &source, amount servers, discipline order = discipline::fifo) {
+    NEXTEV_DETAIL_THROWS resource(basic_calendar<Time> &source, amount servers, discipline order = discipline::fifo) {
         nextev_calendar *const calendar = servers.fits ? source.native_handle() : nullptr;
         resource_ =
             detail::own(nextev_resource_new(calendar, servers.value, nextev_discipline(order)),
                         calendar && order <= discipline::random);
     }
 
-    // For the C API.
+    /// Gives the handle for the C API.
     nextev_resource *native_handle() const noexcept { return resource_.get(); }
-    // For shifts and breakdowns; 0 is allowed. Lowering it evicts nobody.
-    void set_servers(amount servers) { set(nextev_resource_set_servers, servers); }
-    // How many may wait. 0 makes a loss system; the default is NEXTEV_UNLIMITED.
-    void set_line_limit(amount limit) { set(nextev_resource_set_line_limit, limit); }
-    // Seeds a random line.
-    void set_seed(std::uint64_t seed) {
-        detail::check(nextev_resource_set_seed(native_handle(), seed));
-    }
+    /// Sets the number of servers on duty, which may be 0. Lowering it evicts nobody.
+    NEXTEV_DETAIL_THROWS void set_servers(amount servers) { set(nextev_resource_set_servers, servers); }
+    /// Sets how many may wait. With 0 nobody may, and the default is NEXTEV_UNLIMITED.
+    NEXTEV_DETAIL_THROWS void set_line_limit(amount limit) { set(nextev_resource_set_line_limit, limit); }
+    /// Seeds a random line.
+    NEXTEV_DETAIL_THROWS void set_seed(std::uint64_t seed) { detail::check(nextev_resource_set_seed(native_handle(), seed)); }
 
-    // Gives the entity a server if one is free and nobody waits, or else a place in line if there
-    // is room.
-    admission request(Entity it, double priority = 0) {
-        bool granted = false;
-        const nextev_status status =
-            nextev_resource_request(native_handle(), word(it), priority, &granted);
-        if (status == NEXTEV_FULL || !detail::check(status)) return admission::refused;
-        return granted ? admission::granted : admission::queued;
+    /// Asks for one server. The entity gets it at once, or else a place in line if there is room.
+    NEXTEV_DETAIL_THROWS admission request(Entity it, double priority = 0) { return admit(nextev_resource_request, it, priority); }
+    /// Asks for servers that are given, and released, all together. Nobody is served while the
+    /// first in line does not fit: see nextev_resource_request_units.
+    NEXTEV_DETAIL_THROWS admission request_units(Entity it, amount units, double priority = 0) {
+        return admit(nextev_resource_request_units, it, units.fits ? units.value : 0, priority);
     }
-    // Takes the server of the holder of the lowest priority, who is returned and goes back in line.
-    // Nothing if a server is free or no holder's priority is lower: make a plain request then.
-    std::optional<Entity> preempt(Entity it, double priority) {
-        const auto victim =
-            detail::ask<void *>(nextev_resource_preempt, native_handle(), word(it), priority);
-        return victim ? std::optional(detail::from_word<Entity>(*victim)) : std::nullopt;
+    /// Takes one server from the weakest holder, who is returned, and waits again for all that it
+    /// had. Returns nothing if a server is free, or if the servers on duty are all held at this
+    /// priority or above. Make a plain request then.
+    NEXTEV_DETAIL_THROWS std::optional<Entity> preempt(Entity it, double priority) {
+        const auto evicted = detail::ask<void *>(nextev_resource_preempt, native_handle(), word(it), priority);
+        return evicted ? std::optional(detail::from_word<Entity>(*evicted)) : std::nullopt;
     }
-    // Frees the entity's server, and gives the time since its request. Nothing if it holds none.
-    std::optional<double> release(Entity it) {
+    /// Shows the holder of the lowest priority, the latest to start among equals.
+    NEXTEV_DETAIL_THROWS std::optional<victim> next_victim() {
+        void *entity;
+        double priority;
+        if (!detail::found(nextev_resource_next_victim(native_handle(), &entity, &priority))) return std::nullopt;
+        return victim{detail::from_word<Entity>(entity), priority};
+    }
+    /// Takes a holder's servers away, as a breakdown does, which counts as a preemption. With
+    /// `requeue` it waits at the head of its priority class, and otherwise it leaves. Returns false
+    /// if it holds nothing.
+    NEXTEV_DETAIL_THROWS bool evict(Entity it, bool requeue) { return detail::found(nextev_resource_evict(native_handle(), word(it), requeue)); }
+    /// Gives a new priority to an entity that waits or holds. Its wait, or its service, runs on.
+    /// Returns false if it is not here.
+    NEXTEV_DETAIL_THROWS bool set_priority(Entity it, double priority) {
+        return detail::found(nextev_resource_set_priority(native_handle(), word(it), priority));
+    }
+    /// Frees the entity's servers, and gives the time since its request. Returns nothing if it
+    /// holds none.
+    NEXTEV_DETAIL_THROWS std::optional<double> release(Entity it) {
         return detail::ask<double>(nextev_resource_release, native_handle(), word(it));
     }
-    // Gives a free server to the first in line. Nothing if nobody waits or no server is free.
-    std::optional<served> serve_next() {
+    /// Gives the first in line its servers. Returns nothing if nobody waits, or too few are free.
+    NEXTEV_DETAIL_THROWS std::optional<served> serve_next() {
         void *entity;
         double waited;
         bool resumed;
@@ -73,43 +95,61 @@ public:
             return std::nullopt;
         return served{detail::from_word<Entity>(entity), waited, resumed};
     }
-    // Removes a waiting entity that gives up. False if it does not wait.
-    bool withdraw(Entity it) {
-        return detail::found(nextev_resource_withdraw(native_handle(), word(it)));
-    }
-    // Starts the next replication: removes everyone, records nothing, and restarts the statistics.
-    void reset() { detail::check(nextev_resource_reset(native_handle())); }
+    /// Removes a waiting entity that gives up. Returns false if it does not wait.
+    NEXTEV_DETAIL_THROWS bool withdraw(Entity it) { return detail::found(nextev_resource_withdraw(native_handle(), word(it))); }
+    /// Starts the next replication. It removes everyone, records nothing, and restarts the
+    /// statistics.
+    NEXTEV_DETAIL_THROWS void reset() { detail::check(nextev_resource_reset(native_handle())); }
 
-    // The number of holders.
+    /// Counts the servers that are held.
     std::size_t busy() const noexcept { return nextev_resource_busy(native_handle()); }
-    // The length of the line.
+    /// Counts the entities in line.
     std::size_t waiting() const noexcept { return nextev_resource_waiting(native_handle()); }
-    // The holders in the order in which they started, then the line.
-    std::vector<Entity> entities() const {
-        return detail::read_entities<Entity>(nextev_resource_entities, native_handle());
-    }
+    /// Copies the holders, in the order in which they started, and then the line.
+    NEXTEV_DETAIL_THROWS std::vector<Entity> entities() const { return detail::read_entities<Entity>(nextev_resource_entities, native_handle()); }
 
-    // The servers' statistics, utilisation among them.
-    resource_stats server_stats() const {
+    /// Gives the servers' statistics, utilisation among them.
+    NEXTEV_DETAIL_THROWS resource_stats server_stats() const {
         return detail::read_stats<resource_stats>(nextev_resource_server_stats, native_handle());
     }
-    // The line's statistics, with one wait, perhaps of zero, for each request that reached a
-    // server.
-    queue_stats line_stats() const {
+    /// Gives the line's statistics. They have one wait, perhaps of zero, for each request that was
+    /// served.
+    NEXTEV_DETAIL_THROWS queue_stats line_stats() const {
         return detail::read_stats<queue_stats>(nextev_resource_line_stats, native_handle());
     }
-    // Starts the statistics afresh, as after a warm-up.
-    void reset_stats() { detail::check(nextev_resource_reset_stats(native_handle())); }
-    // Two lines of text: headings, then values.
-    std::string report(const std::string &title) const {
+    /// Starts the statistics afresh, as after a warm-up.
+    NEXTEV_DETAIL_THROWS void reset_stats() { detail::check(nextev_resource_reset_stats(native_handle())); }
+    /// Gives the statistics as two lines of text: headings, then values.
+    NEXTEV_DETAIL_THROWS std::string report(const std::string &title) const {
         return detail::read_report(nextev_resource_report, native_handle(), title);
     }
 
-private:
-    static void *word(Entity it) { return detail::to_word(it); }
+    /// Writes the holders, the line, the settings and the statistics to a binary stream, whose state then tells whether that worked.
+    ///
+    /// `write(std::ostream &, Entity)` writes one entity. Numbers need no such function.
+    template <class Write = detail::as_number<Entity>>
+    NEXTEV_DETAIL_THROWS std::ostream &save(std::ostream &out, Write write = {}) const {
+        return detail::save_entities(out, nextev_resource_save, native_handle(), entities(), write);
+    }
+    /// Replaces the state with one that was saved. Bytes that are refused change nothing. Load its calendar first.
+    ///
+    /// `read(std::istream &)` reads one entity and returns it, or sets the stream's `failbit`.
+    template <class Read = detail::as_number<Entity>> NEXTEV_DETAIL_THROWS bool load(std::istream &in, Read read = {}) {
+        return detail::load_entities<Entity>(in, nextev_resource_load, native_handle(), read);
+    }
 
-    template <class F> void set(F function, amount to) {
+private:
+    static void *word(Entity it) noexcept { return detail::to_word(it); }
+
+    template <class F> NEXTEV_DETAIL_THROWS void set(F function, amount to) {
         detail::check(to.fits ? function(native_handle(), to.value) : NEXTEV_INVALID_ARGUMENT);
+    }
+
+    template <class F, class... Arguments> NEXTEV_DETAIL_THROWS admission admit(F function, Entity it, Arguments... arguments) {
+        bool granted = false;
+        const nextev_status status = function(native_handle(), word(it), arguments..., &granted);
+        if (status == NEXTEV_FULL || !detail::check(status)) return admission::refused;
+        return granted ? admission::granted : admission::queued;
     }
 
     detail::handle<nextev_resource> resource_;

@@ -72,7 +72,7 @@ pub struct Calendar<T, C: Time = i64> {
     /// Set by the first series, so that nothing else needs payloads that can be cloned.
     copy: Option<fn(&T) -> T>,
     /// How many pending events are passive.
-    passive: usize,
+    passive: u32,
     turns: Turns,
     present: Present,
     /// `C::CLOCK`, except in the C API, which passes either clock's keys as ticks.

@@ -223,7 +223,7 @@ impl<T, C: Time> Calendar<T, C> {
             }
             slots.reserve_note(slot)?;
             slots.set_role(slot, Role::new(flags & PASSIVE != 0, index));
-            passive += usize::from(flags & PASSIVE);
+            passive += u32::from(flags & PASSIVE);
         }
         engine.expect_old_turns();
         for slot in slots.in_saved_order() {

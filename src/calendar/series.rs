@@ -48,7 +48,7 @@ impl<T, C: Time> Calendar<T, C> {
     /// The number of pending events that are not [passive](Self::set_passive).
     #[inline]
     pub fn active_len(&self) -> usize {
-        self.len() - self.passive
+        self.len() - self.passive as usize
     }
 
     /// `post_every`, untraced, for either clock's times.
@@ -97,7 +97,7 @@ impl<T, C: Time> Calendar<T, C> {
 
     #[inline(never)]
     fn end_role(&mut self, role: Role) {
-        self.passive -= usize::from(role.is_passive());
+        self.passive -= u32::from(role.is_passive());
         if let Some(index) = role.series() {
             self.slots.series.swap_remove(index);
             if let Some(&Series { slot, .. }) = self.slots.series.get(index) {

@@ -111,10 +111,13 @@ pub(crate) fn write_with_items<I>(
     mut out: impl Write,
     mut write: impl FnMut(I, &mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut block = Buffer(Vec::new());
+    let (mut block, mut count) = (Buffer(Vec::new()), 0u32);
+    count.write_to(&mut block)?;
     for item in items {
         write(item, &mut block)?;
+        count += 1;
     }
+    block.0[..size_of::<u32>()].copy_from_slice(&count.to_le_bytes());
     write_state(state, &mut out)?;
     (block.0.len() as u64).write_to(&mut out)?;
     out.write_all(&block.0)?;
@@ -158,8 +161,9 @@ pub(crate) fn read_items<T>(
     let length = u64::read_from(&mut input).map_err(cut_short)?;
     read_more(&mut input, &mut block, length)?;
     check(u32::read_from(&mut input).map_err(cut_short)? == crc32fast::hash(&block))?;
-    reserve(&mut items, count)?;
     let mut rest = &block[..];
+    check(u32::read_from(&mut rest).map_err(cut_short)? as usize == count)?;
+    reserve(&mut items, count)?;
     for _ in 0..count {
         items.push(read(&mut rest).map_err(cut_short)?);
     }

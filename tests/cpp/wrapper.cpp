@@ -49,12 +49,12 @@ static void closures_that_meddle() {
     const Uncopyable uncopyable;
     CHECK(refuses(NEXTEV_FULL, [&] { calendar->post(1, uncopyable); }) && calendar->empty());
 
-    // What a destructor posts during a reset survives it.
+    // A reset ends empty, whatever a destructor posts.
     std::shared_ptr<void> reposts(
         nullptr, [&](void *) { calendar->post(1, [&ran, tracked = Tracked<8>()] { ran++; }); });
     calendar->post(1, [held = std::move(reposts)] {});
     calendar->reset();
-    CHECK(calendar->step() && ran == 1 && !calendar->step());
+    CHECK(!calendar->step() && ran == 0 && alive.empty());
 
     nextev::scoped_timer other(*calendar, calendar->post(9, [tracked = Tracked<8>()] {}));
     calendar->post(8, [held = std::move(other)] {});
@@ -63,7 +63,7 @@ static void closures_that_meddle() {
         calendar.reset();
         ran++;
     });
-    CHECK(calendar->run() == outcome::stopped && ran == 2 && alive.empty());
+    CHECK(calendar->run() == outcome::stopped && ran == 1 && alive.empty());
 }
 
 static void timers() {

@@ -17,30 +17,30 @@
 
 namespace nextev::detail {
 
-inline bool check(nextev_status status) {
+NEXTEV_DETAIL_THROWS inline bool check(nextev_status status) {
     if (status != NEXTEV_OK) fail(status);
     return status == NEXTEV_OK;
 }
 
-inline bool found(nextev_status status) {
+NEXTEV_DETAIL_THROWS inline bool found(nextev_status status) {
     return status == NEXTEV_OK ||
            (status != NEXTEV_EMPTY && status != NEXTEV_NOT_FOUND && check(status));
 }
 
 // Calls a function whose last parameter is its answer.
 template <class T, class F, class... Arguments>
-std::optional<T> ask(F function, Arguments... arguments) {
+NEXTEV_DETAIL_THROWS std::optional<T> ask(F function, Arguments... arguments) {
     T answer;
     return found(function(arguments..., &answer)) ? std::optional<T>(answer) : std::nullopt;
 }
 
-template <class Stats, class F, class Handle> Stats read_stats(F function, Handle *handle) {
+template <class Stats, class F, class Handle> NEXTEV_DETAIL_THROWS Stats read_stats(F function, Handle *handle) {
     Stats stats{};
     return check(function(handle, &stats, sizeof stats)), stats;
 }
 
 template <class F, class Handle>
-std::string read_report(F function, Handle *handle, std::string title) {
+NEXTEV_DETAIL_THROWS std::string read_report(F function, Handle *handle, std::string title) {
     std::replace(title.begin(), title.end(), '\0', ' ');
     std::string text(function(handle, title.c_str(), nullptr, 0), ' ');
     function(handle, title.c_str(), text.data(), text.size() + 1);
@@ -71,7 +71,7 @@ struct deleter {
 template <class T> using handle = std::unique_ptr<T, deleter>;
 
 // `valid` tells which of its two reasons a `new` had for giving NULL.
-template <class T> handle<T> own(T *created, bool valid = true) {
+template <class T> NEXTEV_DETAIL_THROWS handle<T> own(T *created, bool valid = true) {
     if (!created) fail(valid ? NEXTEV_OUT_OF_MEMORY : NEXTEV_INVALID_ARGUMENT);
     return handle<T>(created);
 }
@@ -108,7 +108,7 @@ template <class Entity>
 constexpr bool is_entity = is_word<Entity> &&std::has_unique_object_representations_v<Entity>;
 
 template <class Entity, class F, class Handle>
-std::vector<Entity> read_entities(F function, Handle *handle) {
+NEXTEV_DETAIL_THROWS std::vector<Entity> read_entities(F function, Handle *handle) {
     std::vector<void *> words(function(handle, nullptr, 0));
     function(handle, words.data(), words.size());
     std::vector<Entity> entities;

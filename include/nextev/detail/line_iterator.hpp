@@ -18,21 +18,21 @@ public:
     using reference = const Entity &;
 
     line_iterator() = default;
-    explicit line_iterator(const nextev_queue_list *list)
+    NEXTEV_DETAIL_THROWS explicit line_iterator(const nextev_queue_list *list)
         : list_(list), walk_(std::make_shared<walk>()) {
         walk_->start = read_entities<void *>(nextev_queue_list_entities, list);
         ++*this;
     }
 
     reference operator*() const { return *current_; }
-    line_iterator &operator++() {
+    NEXTEV_DETAIL_THROWS line_iterator &operator++() {
         const maybe next = choose();
         steps_++;
         current_.reset();
         if (next) current_.emplace(from_word<Entity>(*next)), ahead_ = behind(*next);
         return *this;
     }
-    line_iterator operator++(int) {
+    NEXTEV_DETAIL_THROWS line_iterator operator++(int) {
         const line_iterator before = *this;
         return ++*this, before;
     }
@@ -51,16 +51,16 @@ private:
 
     maybe word() const { return current_ ? maybe(to_word(*current_)) : std::nullopt; }
     bool waits(void *it) const { return nextev_queue_list_contains(list_, it); }
-    maybe behind(void *it) const { return ask<void *>(nextev_queue_list_succ, list_, it); }
+    NEXTEV_DETAIL_THROWS maybe behind(void *it) const { return ask<void *>(nextev_queue_list_succ, list_, it); }
 
     // Whether it is a later arrival that this iterator has not met. If so, it now has.
-    bool meet(void *it) {
+    NEXTEV_DETAIL_THROWS bool meet(void *it) {
         if (walk_->met.empty())
             for (void *entity : walk_->start) walk_->met.emplace(entity, 0);
         return walk_->met.emplace(it, steps_ + 1).first->second > steps_;
     }
 
-    maybe choose() {
+    NEXTEV_DETAIL_THROWS maybe choose() {
         const std::vector<void *> &start = walk_->start;
         if (ahead_ && (index_ == start.size() || *ahead_ != start[index_]) && waits(*ahead_) &&
             meet(*ahead_))

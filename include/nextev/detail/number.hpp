@@ -27,6 +27,7 @@ template <class T, bool wraps = false> struct number {
     number() = default;
 
     template <class U, std::enable_if_t<std::is_arithmetic_v<U>, int> = 0> number(U given) {
+        // The brackets below are for <windows.h>, whose min and max are macros.
         using limits = std::numeric_limits<T>;
         if constexpr (std::is_integral_v<T> && std::is_floating_point_v<U>) {
 #ifdef NEXTEV_STRICT
@@ -35,7 +36,7 @@ template <class T, bool wraps = false> struct number {
                 "NEXTEV_STRICT: a floating-point number would lose its fraction here. Ticks, "
                 "a calendar's priorities and counts are integers: cast it, or use double times.");
 #endif
-            fits = given >= U(limits::min()) && given < U(limits::max() / 2 + 1) * 2;
+            fits = given >= U((limits::min)()) && given < U((limits::max)() / 2 + 1) * 2;
             value = fits ? T(given) : 0;
             rounded_up = fits && U(value) > given;
         } else {

@@ -1,6 +1,8 @@
 // Where closures and values wait.
 #pragma once
 
+#include "config.hpp"
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -10,103 +12,175 @@
 
 namespace nextev::detail {
 
+// Arrays of `Item` that grow in size and never move.
+template <class Item, std::size_t first_size, std::size_t doublings> class blocks {
+public:
+    // Calls `visit` for each new item, the last first.
+    template <class F> NEXTEV_DETAIL_THROWS void grow(F visit) {
+        const std::size_t size = size_of(all_.size());
+        all_.push_back(std::make_unique<Item[]>(size));
+        for (std::size_t i = size; i-- > 0;) visit(all_.back()[i]);
+    }
+    template <class F> void for_each(F visit) noexcept {
+        for (std::size_t block = 0; block < all_.size(); block++)
+            for (std::size_t i = 0; i < size_of(block); i++) visit(all_[block][i]);
+    }
+    bool contain(const void *address) const noexcept {
+        for (std::size_t block = 0; block < all_.size(); block++) {
+            const auto offset = std::uintptr_t(address) - std::uintptr_t(all_[block].get());
+            if (offset < size_of(block) * sizeof(Item)) return true;
+        }
+        return false;
+    }
+
+private:
+    static std::size_t size_of(std::size_t block) {
+        return first_size << (block < doublings ? block : doublings);
+    }
+    std::vector<std::unique_ptr<Item[]>> all_;
+};
+
 // Homes of one cache line each for values that are not words, reused so that a steady run allocates
 // nothing.
 class pool {
 public:
-    struct cell {
-        void (*destroy)(cell &) = nullptr; // null while free
+    struct alignas(64) cell {
+        // Null while the cell is free, or its value is in use and so must be left alone.
+        void (*destroy)(cell &) = nullptr;
+        pool *owner = nullptr;
         union {
-            pool *owner;
             cell *next_free;
+            alignas(std::max_align_t) unsigned char bytes[48];
         };
-        alignas(std::max_align_t) unsigned char bytes[48];
     };
 
     pool() = default;
     pool(const pool &) = delete;
     ~pool() { clear(); }
 
-    template <class T, class Value> void *put(Value &&value) {
+    // Set once the container has gone. Only values that were in use then are left.
+    bool is_closed = false;
+
+    template <class T, class Value> NEXTEV_DETAIL_THROWS void *put(Value &&value) {
         if (!free_) grow();
         cell &home = *std::exchange(free_, free_->next_free);
-        home.owner = this;
         lease undo{&home};
         void *const place = home.bytes;
         if constexpr (fits<T>)
             ::new (place) T(std::forward<Value>(value));
         else
             ::new (place) box<T> *(new box<T>{T(std::forward<Value>(value))});
-        home.destroy = [](cell &it) {
-            if constexpr (fits<T>)
-                get<T>(&it).~T();
-            else
-                delete *std::launder(reinterpret_cast<box<T> **>(it.bytes));
-        };
+        home.destroy = destroy<T>;
         return std::exchange(undo.home, nullptr);
     }
 
-    template <class T> static T &get(void *home) {
-        unsigned char *bytes = static_cast<cell *>(home)->bytes;
+    static cell &at(void *home) noexcept { return *static_cast<cell *>(home); }
+
+    template <class T> static T &get(void *home) noexcept {
         if constexpr (fits<T>)
-            return *std::launder(reinterpret_cast<T *>(bytes));
+            return *std::launder(reinterpret_cast<T *>(at(home).bytes));
         else
-            return (*std::launder(reinterpret_cast<box<T> **>(bytes)))->value;
+            return (*std::launder(reinterpret_cast<box<T> **>(at(home).bytes)))->value;
     }
 
-    // Destroys a cell's value and frees the cell, at the end of a scope.
+    template <class T> static void destroy(cell &it) noexcept {
+        if constexpr (fits<T>)
+            get<T>(&it).~T();
+        else
+            delete *std::launder(reinterpret_cast<box<T> **>(it.bytes));
+    }
+
+    // Destroys a cell's value, if it has one, and frees the cell.
+    static void release(cell &it) noexcept {
+        if (it.destroy) std::exchange(it.destroy, nullptr)(it);
+        it.next_free = std::exchange(it.owner->free_, &it);
+    }
+
+    // Releases a cell at the end of a scope.
     struct lease {
         void *home;
         ~lease() {
-            if (cell *it = static_cast<cell *>(home)) it->owner->release(*it);
+            if (home) release(at(home));
         }
     };
 
-    // A destructor may put new values in, which must survive, so mark the old ones first.
+    // As a lease, and the value is in use until then.
+    template <class T> class last_use {
+    public:
+        explicit last_use(void *home) noexcept : cell_(at(home)) { cell_.destroy = nullptr; }
+        last_use(const last_use &) = delete;
+        ~last_use() { destroy<T>(cell_), release(cell_); }
+        T &operator*() const noexcept { return get<T>(&cell_); }
+
+    private:
+        cell &cell_;
+    };
+
+    // Destroys every value that is not in use. No destructor may put in another.
     void clear() noexcept {
-        for_each([](cell &it) {
-            if (it.destroy) it.owner = nullptr;
-        });
-        for_each([this](cell &it) {
-            if (it.destroy && !it.owner) release(it);
+        cells_.for_each([](cell &it) {
+            if (it.destroy) release(it);
         });
     }
 
-    bool owns(const void *home) const noexcept {
-        for (std::size_t block = 0; block < blocks_.size(); block++) {
-            const auto offset = std::uintptr_t(home) - std::uintptr_t(blocks_[block].get());
-            if (offset < block_size(block) * sizeof(line)) return true;
-        }
-        return false;
-    }
+    bool owns(const void *home) const noexcept { return cells_.contain(home); }
 
 private:
     // So that a class's own operator new, which may want arguments or be deleted, is left alone.
     template <class T> struct box { T value; };
     template <class T>
-    static constexpr bool fits = sizeof(T) <= sizeof(cell::bytes) && alignof(T) <= alignof(cell);
-    struct alignas(64) line : cell {};
-    static std::size_t block_size(std::size_t block) {
-        return std::size_t(16) << (block < 12 ? block : 12);
+    static constexpr bool fits = sizeof(T) <= sizeof(cell::bytes) && alignof(T) <= alignof(std::max_align_t);
+
+    NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD void grow() {
+        cells_.grow([this](cell &it) { it.owner = this, release(it); });
     }
 
-    void release(cell &it) noexcept {
-        if (it.destroy) std::exchange(it.destroy, nullptr)(it);
-        it.next_free = std::exchange(free_, &it);
+    blocks<cell, 16, 12> cells_;
+    cell *free_ = nullptr;
+};
+
+// Homes for closures of two words that need no destructor, such as [this, id]. They are a quarter of
+// the size of the others, since a cell finds its pool from its address alone.
+class pair_pool {
+public:
+    union cell {
+        cell *next_free;
+        alignas(16) unsigned char bytes[16];
+    };
+
+    pair_pool() = default;
+    pair_pool(const pair_pool &) = delete;
+
+    NEXTEV_DETAIL_THROWS cell *take() {
+        if (!free_) grow();
+        return std::exchange(free_, free_->next_free);
+    }
+    static void release(void *home) noexcept {
+        pair_pool &owner = *reinterpret_cast<page *>(std::uintptr_t(home) & ~(sizeof(page) - 1))->owner;
+        cell *const it = static_cast<cell *>(home);
+        it->next_free = std::exchange(owner.free_, it);
+    }
+    void clear() noexcept {
+        free_ = nullptr;
+        pages_.for_each([this](page &it) { add(it); });
+    }
+    bool owns(const void *home) const noexcept { return pages_.contain(home); }
+
+private:
+    struct alignas(1024) page {
+        pair_pool *owner;
+        cell cells[63];
+    };
+
+    void add(page &it) noexcept {
+        it.owner = this;
+        for (std::size_t i = 63; i-- > 0;) release(it.cells + i);
+    }
+    NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD void grow() {
+        pages_.grow([this](page &it) { add(it); });
     }
 
-    void grow() {
-        const std::size_t size = block_size(blocks_.size());
-        blocks_.push_back(std::make_unique<line[]>(size));
-        for (std::size_t i = size; i-- > 0;) release(blocks_.back()[i]);
-    }
-
-    template <class F> void for_each(F visit) {
-        for (std::size_t block = 0; block < blocks_.size(); block++)
-            for (std::size_t i = 0; i < block_size(block); i++) visit(blocks_[block][i]);
-    }
-
-    std::vector<std::unique_ptr<line[]>> blocks_;
+    blocks<page, 1, 12> pages_;
     cell *free_ = nullptr;
 };
 

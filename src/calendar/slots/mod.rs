@@ -177,12 +177,12 @@ pub(super) struct Slots<T> {
     /// Named by the roles in the notes.
     pub series: Vec<Series>,
     occupancy: Occupancy,
-    retired: usize,
+    retired: u32,
     /// For `tidy`: the length at its last call, and the posts since it last did anything.
     growth: (u32, u32),
     /// Where a new slot starts: past every token of the slots that `shrink` gave back.
     first_generation: u32,
-    max_slots: usize,
+    max_slots: u32,
     moved: Moved,
     /// Prefetches what payloads point to, if their type is known to.
     prefetch_targets: fn(&Self, &[Entry]),
@@ -198,16 +198,16 @@ impl<T> Slots<T> {
             retired: 0,
             growth: (0, 0),
             first_generation: 0,
-            max_slots: MAX_ITEMS,
+            max_slots: MAX_ITEMS as u32,
             moved: Moved::default(),
             prefetch_targets: |_, _| (),
         }
     }
 
     pub fn reserve(&mut self, additional: usize) -> Result {
-        let missing =
-            additional.saturating_sub(self.slots.len() - self.occupancy.len - self.retired);
-        if missing > self.max_slots - self.slots.len() {
+        let missing = additional
+            .saturating_sub(self.slots.len() - self.occupancy.len - self.retired as usize);
+        if missing > self.max_slots as usize - self.slots.len() {
             return Err(Error::Full);
         }
         // Buckets take a share of a small calendar's memory, and next to none of a large one's.
@@ -237,7 +237,7 @@ impl<T> Slots<T> {
         const AT_ONCE: usize = 64;
         self.reserve(1)?;
         let (first, generation) = (self.slots.len(), self.first_generation);
-        let end = self.slots.capacity().min(self.max_slots).min(first + AT_ONCE);
+        let end = self.slots.capacity().min(self.max_slots as usize).min(first + AT_ONCE);
         self.slots.extend((first + 1..=end).map(|next| {
             let turn = if next < end { next as u32 } else { NO_SLOT };
             Slot { time: 0, priority: 0, generation, turn, payload: MaybeUninit::uninit() }
@@ -392,7 +392,7 @@ impl<T> Slots<T> {
     #[cfg(feature = "_internals")]
     pub fn age(&mut self, steps: u32, max_slots: usize) {
         assert_eq!(self.occupancy.len, 0);
-        self.max_slots = max_slots;
+        self.max_slots = max_slots as u32;
         for slot in &mut self.slots {
             slot.generation = slot.generation.max(RETIRED - 2 * steps);
         }

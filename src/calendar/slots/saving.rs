@@ -76,7 +76,7 @@ impl<T> Slots<T> {
     ) -> Result<Self> {
         let mut new = Self {
             first_generation: places.new_generation,
-            max_slots: self.max_slots.max(places.generations.len()),
+            max_slots: self.max_slots.max(places.generations.len() as u32),
             prefetch_targets: self.prefetch_targets,
             ..Self::new()
         };

@@ -55,8 +55,8 @@ impl<T> Slots<T> {
     pub fn shrink(&mut self, rename: impl FnOnce(&dyn Fn(u32) -> u32)) -> Result {
         let all = 0..self.slots.len() as u32;
         let oldest = all.clone().rfind(|&index| self.own_generation(index) > OLD);
-        let keep =
-            (self.occupancy.len + self.retired).max(oldest.map_or(0, |index| index as usize + 1));
+        let keep = (self.occupancy.len + self.retired as usize)
+            .max(oldest.map_or(0, |index| index as usize + 1));
         let is_displaced = |&index: &u32| match self.get(index) {
             slot if (index as usize) < keep => slot.generation() == MOVED_IN,
             slot => slot.is_pending(),

@@ -12,6 +12,8 @@ use crate::memory::reserve;
 use std::ops::{Index, IndexMut};
 
 const SPARSENESS: usize = 3;
+/// Up to so many nodes a sparser table is still small, and spares mispredicted branches.
+const FEW: Node = 256;
 
 pub(crate) struct Waiter<E> {
     /// `None` in a free node, and in those that the rings start from.
@@ -92,8 +94,9 @@ impl<E> Nodes<E> {
     pub fn grow(&mut self) -> Result {
         let (old, new) = (self.all.len() as Node, (self.all.len() as Node).max(ASIDE + 1));
         reserve(&mut self.all, (new + 1 - old) as usize)?;
-        if new as usize >= self.heads.len() / SPARSENESS {
-            self.rehash((new as usize).saturating_mul(2 * SPARSENESS).min(u32::MAX as usize))?;
+        let sparseness = if new < FEW { 4 * SPARSENESS } else { SPARSENESS };
+        if new as usize >= self.heads.len() / sparseness {
+            self.rehash((new as usize).saturating_mul(2 * sparseness).min(u32::MAX as usize))?;
         }
         self.all.extend((old..=new).map(|node| Waiter {
             entity: None,
