@@ -4,7 +4,7 @@
 #[path = "model/allocator.rs"]
 mod allocator;
 
-use allocator::{attempts, held, in_library};
+use allocator::{attempts, held, in_library, peak};
 use nextev::internals::*;
 use nextev::{Calendar, Discipline, Error, EventQueue, QueueList};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -77,6 +77,22 @@ fn a_calendar_takes_at_most_4_kib_and_128_bytes_an_event() {
             }
         });
     }
+}
+
+#[test]
+fn a_growing_table_and_its_copy_take_at_most_168_bytes_an_event() {
+    let (calendar, mut delay) = (in_library(|| nextev_calendar_new(1)), exponential());
+    for pending in 1..(1 << 19) + 2 {
+        let (delay, null) = (delay(), null_mut());
+        // SAFETY: the handle is live.
+        let post = || unsafe {
+            nextev_calendar_post_in_f64(calendar, delay, 0, None, None, null, null.cast())
+        };
+        assert_eq!(in_library(post), 0);
+        assert!(held() <= 4096 + 128 * pending && peak() <= 4096 + 168 * pending, "{pending}");
+    }
+    // SAFETY: the handle is live.
+    unsafe { nextev_calendar_free(calendar) };
 }
 
 #[test]

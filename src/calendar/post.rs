@@ -1,7 +1,7 @@
 //! Posting, moving and cancelling events.
 
 use super::{Action, Calendar, Event, Posted, Token};
-use crate::calendar::engine::{Delay, Entry, Events, Id, Rank};
+use crate::calendar::engine::{Append, Delay, Entry, Events, Id, Rank};
 use crate::clock::{Time, upcoming};
 use crate::error::{Refused, Result};
 use crate::memory::seldom;
@@ -27,8 +27,7 @@ pub(crate) struct Post {
     pub entry: Entry,
     pub delay: Delay,
     pub token: Token,
-    /// Whether it has its entry already. `None` if not, and that may belong in the bottom.
-    pub appended: Option<bool>,
+    pub appended: Append,
 }
 
 impl<K: Time> When<K> {
@@ -146,7 +145,7 @@ impl<T, C: Time> Calendar<T, C> {
     fn post_and_report(&mut self, when: When<C>, priority: i64, payload: T) -> Posted<T> {
         let token = match self.start_insert(when, priority, payload) {
             Ok(Post { entry, delay, token, appended }) => {
-                if !appended.unwrap_or_else(|| self.try_finish_insert(entry)) {
+                if !appended.is_done_or(|| self.try_finish_insert(entry)) {
                     self.finish_insert(entry, Some(delay))?;
                 }
                 token
@@ -182,7 +181,7 @@ impl<T, C: Time> Calendar<T, C> {
         Ok(Post { entry, delay, token, appended: self.engine.try_append(entry, priority, delay) })
     }
 
-    /// Finishes a post whose `appended` is `None`, if that is quick.
+    /// Finishes a post whose `appended` is `Near`, if that is quick.
     #[inline(always)]
     pub(crate) fn try_finish_insert(&mut self, entry: Entry) -> bool {
         let priority = || self.slots.priority(entry.id).unwrap_or_default();
@@ -224,6 +223,7 @@ impl<T, C: Time> Calendar<T, C> {
             self.reserve_for_turns()?;
             self.pass_checkpoint();
             self.engine.consider_lane(due.time, delay, self.turns.next);
+            self.engine.review_priorities(self.present.now(), &self.slots);
         }
         Ok(self.turns.take())
     }
@@ -271,7 +271,7 @@ impl<T, C: Time> Calendar<T, C> {
     fn replace_entry(&mut self, slot: u32, due: Due, priority: i64) -> Result {
         let entry = Entry { time: due.time, id: Id::new(slot, self.take_turn(due)?) };
         let appended = self.engine.try_append(entry, priority, due.delay.unwrap_or_default());
-        if !appended.unwrap_or_else(|| self.engine.try_insert(entry, || priority, &self.slots)) {
+        if !appended.is_done_or(|| self.engine.try_insert(entry, || priority, &self.slots)) {
             self.engine.push(Rank::new(entry, priority), due.delay, &self.slots)?;
         }
         self.slots.place(entry, priority);

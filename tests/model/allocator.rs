@@ -9,6 +9,7 @@ thread_local! {
     static ATTEMPTS: Cell<u64> = const { Cell::new(0) };
     static FAILURES: Cell<u64> = const { Cell::new(0) };
     static HELD: Cell<isize> = const { Cell::new(0) };
+    static PEAK: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -25,6 +26,7 @@ fn grant(change: isize) -> bool {
             return false;
         }
         HELD.set(HELD.get() + change);
+        PEAK.set(PEAK.get().max(HELD.get()));
     }
     true
 }
@@ -84,4 +86,9 @@ pub fn failures() -> u64 {
 /// The bytes that the library holds.
 pub fn held() -> isize {
     HELD.get()
+}
+
+/// The most bytes that the library has held.
+pub fn peak() -> isize {
+    PEAK.get()
 }

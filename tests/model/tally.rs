@@ -126,8 +126,9 @@ pub fn play(script: &Script) -> Summary {
                 (values, is_merged) = (Vec::new(), false);
             }
             2..=7 => check(tally, &values, is_merged, script),
-            11 if script.byte() < 100 => is_merged |= merge(tally, &mut values, script),
-            10 => script.reload(
+            11 if script.byte() < 50 => is_merged |= merge(tally, &mut values, script),
+            // Seldom, since values of every magnitude make a state of megabytes.
+            10 if script.byte() < 24 => script.reload(
                 tally,
                 nextev_tally_save,
                 || nextev_tally_new(),

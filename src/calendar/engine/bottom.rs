@@ -4,6 +4,7 @@
 //! never rise, and live entries stand in reverse running order, so that the next is last.
 //! Dead entries may stand anywhere among those of their time.
 
+use super::gate::Gate;
 use super::pool::CHUNK;
 use super::sort::{self, Sorter, Unsorted};
 use super::{Entry, Events, Id, Rank, pool};
@@ -91,11 +92,11 @@ impl Bottom {
     #[inline(always)]
     pub fn pop_below<R>(
         &mut self,
-        gate: Entry,
+        gate: Gate,
         accept: impl FnOnce(Entry) -> Option<R>,
     ) -> Option<R> {
         let (len, entry) = (self.len, self.next_or_stopper());
-        if seldom(!entry.is_below(gate)) {
+        if seldom(!gate.admits(entry)) {
             return None;
         }
         // A stopper is below no gate, so there is an entry.

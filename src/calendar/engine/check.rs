@@ -2,7 +2,7 @@
 
 use super::pool::CHUNK;
 use super::sort::Sorter;
-use super::{Engine, Events};
+use super::{Engine, Entry, Events};
 
 /// What a test may want to know that it has reached.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +26,9 @@ impl Engine {
             assert!(part.filter_map(|entry| events.rank(entry)).is_sorted());
         }
         let in_lanes = self.sorted_parts().skip(1).flatten();
-        assert!(in_lanes.filter(|it| events.is_live(it.id)).all(|it| it.time >= self.gate.time));
+        assert!(in_lanes.filter(|it| events.is_live(it.id)).all(|it| it.time >= self.gate.time()));
+        let is_plain = |it: &Entry| events.priority(it.id).is_none_or(|priority| priority == 0);
+        assert!(self.entries().all(|it| is_plain(&it) || self.ties.may_have_priorities(it.time)));
         assert_eq!(self.entries().filter(|entry| events.is_live(entry.id)).count(), live);
         self.rungs.check(&self.pool);
         assert_eq!(self.entries().count(), live + self.dead);

@@ -100,3 +100,25 @@ pub(crate) trait Events {
         self.priority(entry.id).map(|priority| Rank::new(entry, priority))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranks_go_by_time_then_higher_priority_then_turn_and_lose_nothing() {
+        let mut ranks = Vec::new();
+        for time in [i64::MIN, -1, 0, i64::MAX] {
+            for priority in [i64::MAX, 1, 0, -1, i64::MIN] {
+                for (slot, turn) in [(u32::MAX, 1), (0, 2), (5, 1 << 31), (0, u32::MAX - 1)] {
+                    let rank = Rank::new(Entry { time, id: Id::new(slot, turn) }, priority);
+                    let id = rank.entry().id;
+                    assert_eq!((rank.priority(), id.slot(), id.turn()), (priority, slot, turn));
+                    ranks.push(rank);
+                }
+            }
+        }
+        ranks.push(Rank::LAST);
+        assert!(ranks.is_sorted_by(|a, b| a < b));
+    }
+}

@@ -41,12 +41,25 @@ impl Delay {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Lane {
+pub(super) struct Lane {
     list: List,
     delay: Delay,
     /// Those of the last entry that joined a delay lane.
     last_time: i64,
     last_priority: i64,
+}
+
+impl Lane {
+    /// Adds the entry if it is in order at the end, and that takes no new chunk.
+    #[inline(always)]
+    pub fn try_push(&mut self, pool: &mut Pool, entry: Entry, priority: i64) -> bool {
+        let follows = entry.time >= self.last_time && priority <= self.last_priority;
+        if !follows || !pool.try_push(&mut self.list, entry) {
+            return false;
+        }
+        (self.last_time, self.last_priority) = (entry.time, priority);
+        true
+    }
 }
 
 pub(super) struct Lanes {
@@ -109,25 +122,10 @@ impl Lanes {
         self.occupied == 0
     }
 
-    /// `None` if the delay has no lane. Otherwise, whether the entry could be added quickly.
+    /// The open lane of this delay.
     #[inline(always)]
-    pub fn try_push(
-        &mut self,
-        pool: &mut Pool,
-        entry: Entry,
-        priority: i64,
-        delay: Delay,
-    ) -> Option<bool> {
-        let lane = self.lanes.get_mut(usize::from(self.table[delay.hash()]))?;
-        if lane.delay != delay {
-            return None;
-        }
-        let follows = entry.time >= lane.last_time && priority <= lane.last_priority;
-        if !follows || !pool.try_push(&mut lane.list, entry) {
-            return Some(false);
-        }
-        (lane.last_time, lane.last_priority) = (entry.time, priority);
-        Some(true)
+    pub fn of(&mut self, delay: Delay) -> Option<&mut Lane> {
+        self.lanes.get_mut(usize::from(self.table[delay.hash()])).filter(|lane| lane.delay == delay)
     }
 
     /// The open lane of this delay, if the entry would be in order at its end.

@@ -3,8 +3,7 @@
 //!
 //! Invariants:
 //! - The bottom holds the ladder's times up to the rungs' floor, and the rungs the later ones.
-//! - Unless there are priorities or old turns, entries of one time stand in running order in their
-//!   bucket.
+//! - Entries of one time stand in running order in their bucket, unless `ties` says otherwise.
 //! - `spare` chunks are free after each push, so that taking needs no memory.
 //! - `dead` counts the entries whose events were cancelled, or have another entry.
 
@@ -12,12 +11,16 @@ mod bottom;
 #[cfg(feature = "_internals")]
 mod check;
 mod entry;
+mod gate;
 mod lanes;
+mod listing;
 mod pool;
 mod put_back;
 mod refill;
 mod rungs;
 mod sort;
+mod ties;
+pub(super) mod work;
 
 #[cfg(feature = "_internals")]
 pub use check::Shape;
@@ -27,11 +30,30 @@ pub(crate) use lanes::Delay;
 use crate::error::Result;
 use crate::memory::seldom;
 use bottom::Bottom;
+use gate::Gate;
 use lanes::Lanes;
 use pool::{CHUNK, List, Pool};
 use refill::Pace;
 use rungs::Rungs;
 use sort::Sorter;
+use ties::Ties;
+
+/// What came of the quick way to add an entry.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Append {
+    Done,
+    /// Its list cannot take it at once, so it needs `push`.
+    Declined,
+    /// It may belong in the bottom, so `try_insert` is worth a try.
+    Near,
+}
+
+impl Append {
+    #[inline(always)]
+    pub fn is_done_or(self, try_insert: impl FnOnce() -> bool) -> bool {
+        self == Self::Done || (self == Self::Near && try_insert())
+    }
+}
 
 pub(crate) struct Engine {
     bottom: Bottom,
@@ -39,15 +61,9 @@ pub(crate) struct Engine {
     lanes: Lanes,
     pool: Pool,
     /// `spare_chunks` for the pool's size.
-    spare: usize,
-    /// The gate when no lane is in the way: before every time, or after them all.
-    open_gate: i64,
-    /// The bottom's next entry is ready if it is below this, and so runs before those in the lanes.
-    gate: Entry,
-    /// Not 0 once there has been a priority, so that ties need a closer look.
-    priorities: i64,
-    /// An entry has come that may run before an equal that was here.
-    has_old_turns: bool,
+    spare: u32,
+    gate: Gate,
+    ties: Ties,
     /// `spare` allows for entries that are put back.
     puts_back: bool,
     dead: usize,
@@ -64,11 +80,9 @@ impl Engine {
             rungs: Rungs::new(),
             lanes: Lanes::new(),
             pool: Pool::default(),
-            spare: 2 * lanes::most_overflow_lanes(0),
-            open_gate: i64::MAX,
-            gate: Entry::start_of(i64::MAX),
-            priorities: 0,
-            has_old_turns: false,
+            spare: 2 * lanes::most_overflow_lanes(0) as u32,
+            gate: Gate::OPEN,
+            ties: Ties::NONE,
             puts_back: false,
             dead: 0,
             is_filling: false,
@@ -79,8 +93,9 @@ impl Engine {
 
     /// An empty engine with the same settings.
     pub fn empty_copy(&self) -> Self {
-        let (sorter, open_gate) = (self.sorter, self.open_gate);
-        Self { sorter, open_gate, gate: Entry::start_of(open_gate), ..Self::new() }
+        let mut gate = self.gate;
+        gate.open_until(i64::MAX);
+        Self { sorter: self.sorter, gate, ..Self::new() }
     }
 
     /// Keeps the memory.
@@ -89,8 +104,9 @@ impl Engine {
         self.rungs.clear();
         self.lanes.clear();
         self.pool.clear();
-        (self.gate, self.priorities, self.dead) = (Entry::start_of(self.open_gate), 0, 0);
-        (self.has_old_turns, self.is_filling, self.pace) = (false, false, Pace::default());
+        self.gate.open_until(i64::MAX);
+        (self.ties, self.dead, self.is_filling, self.pace) =
+            (Ties::NONE, 0, false, Pace::default());
     }
 
     pub fn reserve(&mut self, additional: usize) -> Result {
@@ -119,40 +135,45 @@ impl Engine {
             }
             engine.lanes.reserve(chunks)?;
             engine.pool.add_chunks(chunks - engine.pool.chunks())?;
-            engine.spare = engine.spare_chunks(chunks);
+            engine.spare = engine.spare_chunks(chunks) as u32;
             Ok(())
         }
-        if self.pool.free_chunks() >= count + self.spare { Ok(()) } else { grow(self, count) }
+        if self.pool.free_chunks() >= count + self.spare as usize {
+            Ok(())
+        } else {
+            grow(self, count)
+        }
     }
 
     /// With `true` no entry is ever ready, so that all are left to `next`.
     pub fn set_always_search(&mut self, on: bool) {
-        self.open_gate = if on { i64::MIN } else { i64::MAX };
-        self.gate = Entry::start_of(i64::MIN);
+        self.gate = if on { Gate::LOCKED } else { Gate::OPEN };
+        self.gate.shut();
     }
 
     /// Makes sure that nothing is ready that runs after this entry of a lane.
     #[inline(always)]
     fn close_gate_before(&mut self, entry: Entry) {
         // Without priorities, turns alone order the entries of one time.
-        let gate = if self.priorities == 0 { entry } else { Entry::start_of(entry.time) };
-        if gate.is_below(self.gate) {
-            self.gate = gate;
-        }
+        let by_time = self.ties.may_have_priorities(entry.time);
+        self.gate.close_before(if by_time { Entry::start_of(entry.time) } else { entry });
     }
 
     /// `push` for the newest turn, if the entry goes to a list that has room. It makes no call.
-    /// `None` if the entry may belong in the bottom.
     #[inline(always)]
-    pub fn try_append(&mut self, entry: Entry, priority: i64, delay: Delay) -> Option<bool> {
-        self.priorities |= priority;
-        if let Some(pushed) = self.lanes.try_push(&mut self.pool, entry, priority, delay) {
-            return Some(pushed);
-        }
-        Some(self.pool.try_push(self.rungs.main_bucket(entry.time)?, entry))
+    pub fn try_append(&mut self, entry: Entry, priority: i64, delay: Delay) -> Append {
+        self.expect_priority(entry.time, priority);
+        let is_added = if let Some(lane) = self.lanes.of(delay) {
+            lane.try_push(&mut self.pool, entry, priority)
+        } else if let Some(bucket) = self.rungs.main_bucket(entry.time) {
+            self.pool.try_push(bucket, entry)
+        } else {
+            return Append::Near;
+        };
+        if is_added { Append::Done } else { Append::Declined }
     }
 
-    /// Likewise, if `try_append` gave `None` and the entry goes to a bottom that has room.
+    /// Likewise, if `try_append` gave `Near` and the entry goes to a bottom that has room.
     #[inline(always)]
     pub fn try_insert(
         &mut self,
@@ -163,7 +184,7 @@ impl Engine {
         if seldom(entry.time > self.rungs.floor()) {
             return false;
         }
-        if self.priorities == 0 {
+        if !self.ties.may_have_priorities(entry.time) {
             return self.bottom.try_insert(entry).is_some();
         }
         let priority = priority();
@@ -191,7 +212,7 @@ impl Engine {
         events: usize,
     ) -> bool {
         if seldom(self.dead >= self.most_dead(events))
-            || seldom(self.try_append(entry, priority, delay) != Some(true))
+            || seldom(self.try_append(entry, priority, delay) != Append::Done)
         {
             return false;
         }
@@ -203,7 +224,7 @@ impl Engine {
     /// With a `delay` it has the newest turn.
     #[inline(always)]
     pub fn push(&mut self, rank: Rank, delay: Option<Delay>, events: &impl Events) -> Result {
-        self.priorities |= rank.priority();
+        self.expect_priority(rank.time, rank.priority());
         match delay.and_then(|delay| self.lanes.find(rank, delay)) {
             Some(lane) => {
                 self.reserve_chunks(1)?;
@@ -235,8 +256,11 @@ impl Engine {
     fn push_near(&mut self, rank: Rank, events: &impl Events) -> Result {
         if self.bottom.is_full() {
             // A crowd at the present time would come straight back from the rungs, unsorted.
-            let is_crowd = self.bottom.middle().time == self.bottom.next_or_stopper().time;
-            if is_crowd && self.has_unsorted_ties() && !self.is_filling {
+            let time = self.bottom.next_or_stopper().time;
+            if self.bottom.middle().time == time
+                && self.ties.may_be_unsorted(time)
+                && !self.is_filling
+            {
                 self.shelve(events)?;
             } else {
                 self.spill()?;
@@ -254,19 +278,6 @@ impl Engine {
         self.reserve_chunks(1)?;
         self.pool.push(self.rungs.bucket(entry.time), entry);
         Ok(())
-    }
-
-    /// Must precede a push that runs before an equal that is here.
-    pub fn expect_old_turns(&mut self) {
-        self.has_old_turns = true;
-        if self.priorities != 0 {
-            self.gate = Entry::start_of(self.gate.time);
-        }
-    }
-
-    #[inline(always)]
-    fn has_unsorted_ties(&self) -> bool {
-        self.priorities != 0 || self.has_old_turns
     }
 
     /// Opens a lane for this delay if the latest posts seem to have used it. Asked now and then.
@@ -331,7 +342,7 @@ impl Engine {
     /// The next entry, if it takes no search. It may be dead.
     #[inline(always)]
     pub fn ready(&self) -> Option<Entry> {
-        Some(self.bottom.next_or_stopper()).filter(|entry| entry.is_below(self.gate))
+        Some(self.bottom.next_or_stopper()).filter(|&entry| self.gate.admits(entry))
     }
 
     /// Removes what `ready` would give, if `accept` makes something of it.
@@ -369,7 +380,7 @@ impl Engine {
                 true => (0, Rank::LAST, Rank::LAST),
                 false => self.lanes.first(&mut self.pool, &mut self.dead, events),
             };
-            self.gate = Entry::start_of(self.open_gate);
+            self.gate.open_until(i64::MAX);
             self.close_gate_before(first.entry());
             let own = self.first_in_bottom(events);
             let floor = self.rungs.floor();
@@ -402,12 +413,12 @@ impl Engine {
         } else {
             events.prefetch(new);
         }
-        self.gate = Entry::start_of(self.open_gate.min(others).min(next));
+        self.gate.open_until(others.min(next));
         // New entries at the gate's time may pass too, if their turns set them apart from the old.
-        if new[0].time == self.gate.time && self.gate.time < self.open_gate {
+        if new[0].time == self.gate.time() {
             let tied = old.iter().rev().take_while(|entry| entry.time == new[0].time);
-            self.gate.id =
-                tied.map(|entry| entry.id).fold(Id::new(u32::MAX, new[0].id.turn()), Id::min);
+            let newest = Id::new(u32::MAX, new[0].id.turn());
+            self.gate.admit_ties_below(|| tied.map(|entry| entry.id).fold(newest, Id::min));
         }
     }
 
@@ -442,7 +453,8 @@ impl Engine {
     #[inline(never)]
     pub fn sweep(&mut self, events: &impl Events) {
         let is_live = |id| events.is_live(id);
-        self.gate = Entry::start_of(self.gate.time);
+        self.gate.admit_no_ties();
+        work::count(self.rungs.bucket_count());
         self.bottom.retain(is_live);
         self.lanes.retain(&mut self.pool, is_live);
         for bucket in self.rungs.buckets_mut().iter_mut().filter(|it| !it.is_empty()) {
@@ -459,28 +471,5 @@ impl Engine {
         for list in self.lanes.lists().chain(self.rungs.buckets()) {
             self.pool.for_each_mut(list, rename);
         }
-    }
-
-    /// Some entries that run soon, in running order. They may be dead.
-    #[inline]
-    pub fn upcoming(&self) -> impl Iterator<Item = Id> {
-        self.bottom.entries().iter().rev().map(|entry| entry.id)
-    }
-
-    /// The entries of the bottom and of each lane, which are each in running order. Some are dead.
-    pub fn sorted_parts(&self) -> impl Iterator<Item = impl Iterator<Item = Entry>> {
-        let lanes = self.lanes.lists().map(|list| (&[][..], list));
-        let parts = [(self.bottom.entries(), Default::default())].into_iter().chain(lanes);
-        parts.map(|(own, list)| own.iter().rev().copied().chain(self.pool.entries(list)))
-    }
-
-    /// The other entries, by bucket. Each is later than the bottom and the buckets before it.
-    pub fn buckets(&self) -> impl Iterator<Item = impl Iterator<Item = Entry>> {
-        self.rungs.buckets().map(|list| self.pool.entries(list))
-    }
-
-    /// Every entry, dead or not.
-    pub fn entries(&self) -> impl Iterator<Item = Entry> {
-        self.sorted_parts().flatten().chain(self.buckets().flatten())
     }
 }

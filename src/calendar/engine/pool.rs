@@ -3,7 +3,7 @@
 //! Invariants: a chunk is in one list or on the free stack, and only a list's first and last
 //! chunks may be partly used. Only `reserve` allocates: callers see to free chunks first.
 
-use super::{Entry, Id};
+use super::{Entry, Id, work};
 use crate::error::Result;
 use crate::memory::{prefetch, prefetch_near, reserve_by};
 use std::hint::select_unpredictable;
@@ -95,6 +95,7 @@ impl Pool {
     /// Adds an entry if the list's last chunk has room.
     #[inline(always)]
     pub fn try_push(&mut self, list: &mut List, entry: Entry) -> bool {
+        work::count(1);
         let end = list.end;
         if list.needs_chunk() {
             return false;
@@ -110,6 +111,7 @@ impl Pool {
     /// Adds an entry. May need a free chunk.
     #[inline(always)]
     pub fn push(&mut self, list: &mut List, entry: Entry) {
+        work::count(1);
         if list.needs_chunk() {
             self.extend(list);
         }
@@ -265,7 +267,7 @@ impl Pool {
 
     #[inline]
     pub fn entries(&self, list: List) -> impl Iterator<Item = Entry> {
-        self.slices(list).flatten().copied()
+        self.slices(list).flatten().copied().inspect(|_| work::count(1))
     }
 
     /// Starts loading the start of a list.
@@ -285,6 +287,7 @@ impl Pool {
 
     /// The least and greatest time in a list that is not empty.
     pub fn bounds(&self, list: List) -> (i64, i64) {
+        work::count(list.len());
         self.slices(list).flatten().fold(NO_BOUNDS, widen)
     }
 }

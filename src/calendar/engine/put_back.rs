@@ -11,7 +11,7 @@ impl Engine {
     /// Whether an event may be postponed now, with no call of `reserve_put_backs`.
     #[inline(always)]
     pub fn can_put_back(&self) -> bool {
-        self.puts_back && self.pool.free_chunks() >= self.spare
+        self.puts_back && self.pool.free_chunks() >= self.spare as usize
     }
 
     /// Must precede each postponement, and each new series.
@@ -19,7 +19,7 @@ impl Engine {
     pub fn reserve_put_backs(&mut self) -> Result {
         if !self.puts_back {
             self.puts_back = true;
-            self.spare = self.spare_chunks(self.pool.chunks());
+            self.spare = self.spare_chunks(self.pool.chunks()) as u32;
         }
         self.reserve_chunks(0)
     }
@@ -74,6 +74,6 @@ impl Engine {
         self.rungs.clear();
         soonest[..count].iter().rev().for_each(|&rank| self.bottom.insert(rank, events));
         self.lanes.add_overflow(&mut self.pool, rest, events);
-        self.gate = Entry::start_of(i64::MIN);
+        self.gate.shut();
     }
 }

@@ -70,14 +70,19 @@ impl Engine {
         }
         if len > 0 {
             events.prefetch(&batch[..len]);
-            if self.has_old_turns && self.puts_back {
+            if self.ties.has_old_turns && self.puts_back {
                 batch[..len].iter_mut().for_each(|entry| Self::update_turn(entry, events));
             }
             let times =
                 if more { (after + 1, self.rungs.floor()) } else { pool::bounds(&batch[..len]) };
             self.bottom.fill(
                 self.sorter,
-                Unsorted { batch: &batch, len, times, mixed: self.has_unsorted_ties() },
+                Unsorted {
+                    batch: &batch,
+                    len,
+                    times,
+                    has_unsorted_ties: self.ties.may_be_unsorted(times.1),
+                },
                 events,
             );
             if events.is_out_of_cache() {
@@ -128,10 +133,10 @@ impl Engine {
             return self.rungs.spread(&mut self.pool, list, layout);
         }
         self.pace.served = self.pace.served.saturating_add(list.len());
-        if self.has_old_turns && self.puts_back {
+        if self.ties.has_old_turns && self.puts_back {
             self.pool.for_each_mut(list, |entry| Self::update_turn(entry, events));
         }
-        if (min == max && !self.has_unsorted_ties()) || self.is_in_order(list, events) {
+        if (min == max && !self.ties.may_be_unsorted(max)) || self.is_in_order(list, events) {
             self.dead -= self.lanes.add_overflow(&mut self.pool, list, events);
         } else {
             self.sort_into_lanes(list, events);

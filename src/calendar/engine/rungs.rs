@@ -10,6 +10,7 @@
 use super::bottom::FEW;
 use super::pool::{CHUNK, List, Pool};
 use super::sort::{BATCH, Batch};
+use super::work;
 use crate::error::{Error, Result};
 use crate::memory::reserve_by;
 
@@ -156,6 +157,7 @@ impl Rungs {
     }
 
     fn add_rung(&mut self, Layout { start, shift, buckets }: Layout) {
+        work::count(buckets);
         let first = self.buckets.len();
         self.buckets.resize(first + buckets, List::default());
         let last = first + buckets - 1;
@@ -190,6 +192,7 @@ impl Rungs {
         let rung = self.rungs.last_mut().expect("a rung");
         let mut count = 0;
         for (bucket, index) in self.buckets[rung.current..].iter_mut().zip(rung.current..) {
+            work::count(1);
             if bucket.is_empty() {
                 continue;
             }
@@ -277,5 +280,38 @@ impl Rungs {
             ceiling = rung.floor;
         }
         assert_eq!(self.floor, ceiling);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TIMES: [i64; 9] = [i64::MIN + 1, -1 << 40, -7, 0, 1, 2, 1000, 1 << 62, i64::MAX];
+
+    fn rung_for(layout: Layout) -> Rung {
+        let mut rungs = Rungs::new();
+        rungs.add_rung(layout);
+        rungs.main
+    }
+
+    #[test]
+    fn a_covering_layout_parts_its_ends_and_wastes_under_half_its_buckets() {
+        for (min, max) in TIMES.iter().flat_map(|&min| TIMES.map(|max| (min, max))) {
+            for most in [2, 3, 12, 2048].into_iter().filter(|_| min < max) {
+                let layout = Layout::covering(min, max, most);
+                assert!((2..=most).contains(&layout.buckets), "{min} {max} {most}");
+                assert!(layout.shift == 0 || 2 * layout.buckets >= most);
+                let rung = rung_for(layout);
+                assert_eq!([rung.bucket(min), rung.bucket(max)], [0, layout.buckets - 1]);
+            }
+        }
+    }
+
+    #[test]
+    fn the_end_buckets_take_the_times_beyond_them() {
+        let rung = rung_for(Layout { start: -8, shift: 3, buckets: 4 });
+        let times = [i64::MIN, -9, -8, -1, 0, 7, 8, 15, 16, 24, i64::MAX];
+        assert_eq!(times.map(|time| rung.bucket(time)), [0, 0, 0, 0, 1, 1, 2, 2, 3, 3, 3]);
     }
 }

@@ -22,7 +22,7 @@ pub(super) struct Unsorted<'a> {
     /// Bounds on the entries' times.
     pub times: (i64, i64),
     /// Whether entries of one time may be out of order.
-    pub mixed: bool,
+    pub has_unsorted_ties: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -84,7 +84,7 @@ fn sort(unsorted: &Unsorted, sorted: &mut [Entry; PLACES]) -> bool {
 fn count_places<const N: usize>(unsorted: &Unsorted, sorted: &mut [Entry; PLACES]) -> bool {
     const INDEX_BITS: u32 = PLACES.ilog2();
     const TIME_BITS: u32 = i32::BITS - 1 - INDEX_BITS;
-    let &Unsorted { batch, len, times: (min, max), mixed } = unsorted;
+    let &Unsorted { batch, len, times: (min, max), has_unsorted_ties } = unsorted;
     let shift = (u64::BITS - max.abs_diff(min).leading_zeros()).saturating_sub(TIME_BITS);
     // The index in the low bits makes keys distinct and the sort stable. Padding gets negative
     // keys, and so the places past the end.
@@ -107,13 +107,13 @@ fn count_places<const N: usize>(unsorted: &Unsorted, sorted: &mut [Entry; PLACES
             sorted[place as usize % PLACES] = entry;
         }
     }
-    if shift == 0 && !mixed {
+    if shift == 0 && !has_unsorted_ties {
         return true;
     }
     let mut doubtful = false;
     for index in 0..N {
         let gap = sorted[index].time.wrapping_sub(sorted[index + 1].time);
-        doubtful |= (gap < i64::from(mixed)) & (index + 1 < len);
+        doubtful |= (gap < i64::from(has_unsorted_ties)) & (index + 1 < len);
     }
     !doubtful
 }

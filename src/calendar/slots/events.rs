@@ -1,7 +1,7 @@
 //! What the engine asks of the slot table, and prefetching.
 
-use super::{AT_HAND, Slots};
-use crate::calendar::engine::{Entry, Events, Id};
+use super::{AT_HAND, Mark, Slots};
+use crate::calendar::engine::{Entry, Events, Id, work};
 use crate::memory::{Pointing, prefetch, prefetch_near};
 
 /// Up to so many slots fit in an L2 cache of 1 MB.
@@ -39,8 +39,9 @@ impl<T> Events for Slots<T> {
 
     #[inline(always)]
     fn priority(&self, id: Id) -> Option<i64> {
+        work::count(1);
         let slot = self.slots.get(id.slot() as usize)?;
-        (slot.turn == id.turn()).then_some(slot.priority)
+        (slot.mark == Mark(id.turn())).then_some(slot.priority)
     }
 
     #[inline(always)]

@@ -4,9 +4,8 @@
 //! - A slot's payload is initialised exactly when `is_pending`.
 //! - A generation is odd while its event is pending, and only ever rises, so no token is issued
 //!   twice. A slot that runs out of generations retires.
-//! - A vacant slot's `turn` is the next vacant slot, which no entry's turn can equal. They form a
-//!   stack, so that the next post finds a warm slot.
-//! - A pending slot's `time` and `turn` are those of its entry in the engine. They are the event's
+//! - The vacant slots form a stack, so that the next post finds a warm one.
+//! - A pending slot's time and turn are those of its entry in the engine. They are the event's
 //!   too, unless it has a note: see `notes`.
 
 mod events;
@@ -77,8 +76,40 @@ pub(super) struct Slot<T> {
     pub time: i64,
     pub priority: i64,
     generation: u32,
-    pub turn: u32,
+    mark: Mark,
     payload: MaybeUninit<T>,
+}
+
+/// A pending slot's turn, or a vacant slot's link to another slot. Turns start above every slot's
+/// index, so one comparison tells whether an entry is live.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Mark(u32);
+
+impl Mark {
+    #[inline(always)]
+    fn of_turn(turn: u32) -> Self {
+        debug_assert!(turn > NO_SLOT);
+        Self(turn)
+    }
+
+    #[inline(always)]
+    fn of_link(slot: u32) -> Self {
+        debug_assert!(slot <= NO_SLOT);
+        Self(slot)
+    }
+
+    #[inline(always)]
+    fn turn(self) -> u32 {
+        debug_assert!(self.0 > NO_SLOT);
+        self.0
+    }
+
+    /// The next vacant slot, or during `shrink` the slot that its event has moved to.
+    #[inline(always)]
+    fn link(self) -> u32 {
+        debug_assert!(self.0 <= NO_SLOT);
+        self.0
+    }
 }
 
 impl<T> Slot<T> {
@@ -138,8 +169,8 @@ impl<'a, T> Plain<'a, T> {
         // SAFETY: the slot is pending, and stops being so below, so its payload is read once.
         let payload = unsafe { slot.payload.assume_init_read() };
         table.len -= 1;
-        (slot.turn, slot.generation) =
-            (std::mem::replace(&mut table.vacant, index), generation + 1);
+        (slot.mark, slot.generation) =
+            (Mark::of_link(std::mem::replace(&mut table.vacant, index)), generation + 1);
         Event { time, priority, token: Token::new(index, generation), payload }
     }
 }
@@ -155,8 +186,9 @@ impl<T> Vacancy<'_, T> {
     #[inline(always)]
     pub fn fill(self, time: i64, priority: i64, turn: u32) -> (Id, Token) {
         let Self { index, slot, table } = self;
-        let (next, generation) = (slot.turn, slot.generation + 1);
-        (slot.time, slot.priority, slot.generation, slot.turn) = (time, priority, generation, turn);
+        let (next, generation) = (slot.mark.link(), slot.generation + 1);
+        (slot.time, slot.priority, slot.generation) = (time, priority, generation);
+        slot.mark = Mark::of_turn(turn);
         (table.vacant, table.len) = (next, table.len + 1);
         (Id::new(index, turn), Token::new(index, generation))
     }
@@ -239,8 +271,8 @@ impl<T> Slots<T> {
         let (first, generation) = (self.slots.len(), self.first_generation);
         let end = self.slots.capacity().min(self.max_slots as usize).min(first + AT_ONCE);
         self.slots.extend((first + 1..=end).map(|next| {
-            let turn = if next < end { next as u32 } else { NO_SLOT };
-            Slot { time: 0, priority: 0, generation, turn, payload: MaybeUninit::uninit() }
+            let mark = Mark::of_link(if next < end { next as u32 } else { NO_SLOT });
+            Slot { time: 0, priority: 0, generation, mark, payload: MaybeUninit::uninit() }
         }));
         self.occupancy.vacant = first as u32;
         Ok(())
@@ -269,7 +301,7 @@ impl<T> Slots<T> {
     pub fn plain(&mut self, id: Id) -> Option<Plain<'_, T>> {
         let slot = self.slots.get_mut(id.slot() as usize)?;
         // An entry's turn is at least `FIRST`, which only a pending slot's is.
-        if seldom(slot.turn != id.turn()) || seldom(slot.generation >= LAST_GENERATION) {
+        if seldom(slot.mark != Mark(id.turn())) || seldom(slot.generation >= LAST_GENERATION) {
             return None;
         }
         Some(Plain { index: id.slot(), slot, table: &mut self.occupancy })
@@ -296,7 +328,7 @@ impl<T> Slots<T> {
         let slot = &mut self.slots[index as usize];
         slot.generation = generation.next_multiple_of(2);
         if slot.generation == RETIRED {
-            self.occupancy.vacant = slot.turn;
+            self.occupancy.vacant = slot.mark.link();
             self.retired += 1;
         }
         Event { token, ..event }
@@ -340,7 +372,7 @@ impl<T> Slots<T> {
         slot.priority = priority;
         match self.notes.get_mut(index) {
             Some(note) => slot.place(note, entry),
-            None => (slot.time, slot.turn) = (entry.time, entry.id.turn()),
+            None => (slot.time, slot.mark) = (entry.time, Mark::of_turn(entry.id.turn())),
         }
     }
 
@@ -383,7 +415,8 @@ impl<T> Slots<T> {
         self.occupancy.vacant = NO_SLOT;
         for (index, slot) in self.slots.iter_mut().enumerate().rev() {
             if !slot.is_pending() && slot.generation != RETIRED {
-                slot.turn = std::mem::replace(&mut self.occupancy.vacant, index as u32);
+                slot.mark =
+                    Mark::of_link(std::mem::replace(&mut self.occupancy.vacant, index as u32));
             }
         }
     }

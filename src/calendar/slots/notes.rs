@@ -7,7 +7,7 @@
 //! Invariants: a slot is `NOTED` exactly when its note is in use, and the note then has the event's
 //! time and turn, which are never before the entry's. A note that is not in use has no role.
 
-use super::{LAST_GENERATION, NOTED, Plain, Slot, Slots, Token};
+use super::{LAST_GENERATION, Mark, NOTED, Plain, Slot, Slots, Token};
 use crate::calendar::Event;
 use crate::calendar::engine::{Entry, Id};
 use crate::error::Result;
@@ -54,8 +54,8 @@ pub(in crate::calendar) struct Series {
 impl<T> Slot<T> {
     #[inline(always)]
     pub(super) fn place(&mut self, note: &mut Note, entry: Entry) {
-        (self.time, self.turn) = (entry.time, entry.id.turn());
-        (note.time, note.turn) = (self.time, self.turn);
+        (self.time, self.mark) = (entry.time, Mark::of_turn(entry.id.turn()));
+        (note.time, note.turn) = (entry.time, entry.id.turn());
         self.generation = self.generation() | if note.role == Role::NONE { 0 } else { NOTED };
     }
 }
@@ -78,7 +78,7 @@ impl<T> Movable<'_, T> {
     /// As `Slots::place`.
     #[inline(always)]
     pub fn place(self, entry: Entry) {
-        (self.slot.time, self.slot.turn) = (entry.time, entry.id.turn());
+        (self.slot.time, self.slot.mark) = (entry.time, Mark::of_turn(entry.id.turn()));
         self.slot.generation &= !NOTED;
     }
 }
@@ -108,7 +108,8 @@ impl<T> Slots<T> {
     #[inline(always)]
     pub fn due(&self, index: u32) -> Entry {
         let slot = self.get(index);
-        let (time, turn) = self.note(index).map_or((slot.time, slot.turn), |it| (it.time, it.turn));
+        let (time, turn) =
+            self.note(index).map_or((slot.time, slot.mark.turn()), |it| (it.time, it.turn));
         Entry { time, id: Id::new(index, turn) }
     }
 

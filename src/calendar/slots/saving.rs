@@ -4,7 +4,7 @@
 //! that a shrink displaced have their tokens saved instead, and get any vacant slot when loaded.
 
 use super::shrink::Move;
-use super::{LAST_GENERATION, MOVED_IN, NO_SLOT, RETIRED, Slot, Slots, Token};
+use super::{LAST_GENERATION, MOVED_IN, Mark, NO_SLOT, RETIRED, Slot, Slots, Token};
 use crate::error::{Error, Result};
 use crate::memory::reserve;
 use crate::saving::{Writer, check};
@@ -74,6 +74,9 @@ impl<T> Slots<T> {
         mut describe: impl FnMut(u32) -> Result<(i64, i64, u32)>,
         events: impl ExactSizeIterator<Item = (Option<Token>, T)>,
     ) -> Result<Self> {
+        let mut describe = |slot| {
+            describe(slot).map(|(time, priority, turn)| (time, priority, Mark::of_turn(turn)))
+        };
         let mut new = Self {
             first_generation: places.new_generation,
             max_slots: self.max_slots.max(places.generations.len() as u32),
@@ -86,8 +89,8 @@ impl<T> Slots<T> {
         // Until its payload comes, an event's slot is vacant, with the generation before.
         let mut displaced = places.displaced.iter().filter_map(|it| Token::from_bits(it.get()));
         for (index, generation) in (0..).zip(places.generations.iter().map(|it| it.get())) {
-            let (time, priority, turn) =
-                if generation % 2 == 1 { describe(index)? } else { (0, 0, 0) };
+            let (time, priority, mark) =
+                if generation % 2 == 1 { describe(index)? } else { (0, 0, Mark::of_link(0)) };
             if generation == RETIRED {
                 new.retired += 1;
             } else if generation % 2 == 0
@@ -97,11 +100,11 @@ impl<T> Slots<T> {
                 new.moved.by_slot.push(Move { token, slot: index, generation });
             }
             let (generation, payload) = (generation & !1, MaybeUninit::uninit());
-            new.slots.push(Slot { time, priority, generation, turn, payload });
+            new.slots.push(Slot { time, priority, generation, mark, payload });
         }
         for moved in &new.moved.by_slot {
             let slot = &mut new.slots[moved.slot as usize];
-            (slot.time, slot.priority, slot.turn) = describe(moved.slot)?;
+            (slot.time, slot.priority, slot.mark) = describe(moved.slot)?;
         }
         for (token, payload) in events {
             let (index, generation) =

@@ -1,6 +1,6 @@
 //! Giving back the end of the slot table. Events there move to vacant slots, and keep their tokens.
 
-use super::{MOVED_IN, NOTED, Note, Series, Slots, Token};
+use super::{MOVED_IN, Mark, NOTED, Note, Series, Slots, Token};
 use crate::error::Result;
 use crate::memory::reserve;
 
@@ -81,7 +81,8 @@ impl<T> Slots<T> {
                 moved.by_slot.push(self.moved.of_slot(from));
             }
         }
-        let new_slot = |slot| if (slot as usize) < keep { slot } else { self.get(slot).turn };
+        let new_slot =
+            |slot| if (slot as usize) < keep { slot } else { self.get(slot).mark.link() };
         rename(&new_slot);
         series.extend(self.series.iter().map(|it| Series { slot: new_slot(it.slot), ..*it }));
         if is_noted {
@@ -98,7 +99,7 @@ impl<T> Slots<T> {
         Ok(())
     }
 
-    /// Leaves the new index in the old slot's `turn`.
+    /// Leaves the new index in the old slot's mark.
     fn move_to_vacancy(&mut self, from: u32) -> Move {
         let (token, slot) = (self.token(from), self.occupancy.vacant);
         let [old, new] = self.slots.get_disjoint_mut([from as usize, slot as usize]).expect("two");
@@ -107,7 +108,7 @@ impl<T> Slots<T> {
             self.notes.swap(from as usize, slot as usize);
         }
         new.generation = MOVED_IN | new.generation & NOTED;
-        self.occupancy.vacant = std::mem::replace(&mut old.turn, slot);
+        self.occupancy.vacant = std::mem::replace(&mut old.mark, Mark::of_link(slot)).link();
         Move { token, slot, generation: old.generation }
     }
 }

@@ -15,7 +15,7 @@ unsafe fn reschedule<C: Time>(
     // SAFETY: as the caller promises. No foreign code runs while the reference lives.
     unsafe {
         if let Some(it) = calendar.as_mut()
-            && it.mode % CALLBACK == C::CLOCK as usize
+            && it.mode % CALLBACK == C::CLOCK as u32
             && it.inner.try_move(import(token), time).is_some()
         {
             return OK.0;

@@ -32,7 +32,7 @@ pub struct nextev_calendar {
     pub(super) inner: Calendar<Callbacks>,
     /// All that the quick ways ask, in one word: `CALLBACK` for each callback or run that is open,
     /// plus `FAILING` and `TRACED` where they apply, plus the clock's number.
-    mode: usize,
+    mode: u32,
     pub(super) first_refusal: Status,
     /// The out-parameter of the post in progress, for which there is no register left.
     token_out: *mut nextev_token,
@@ -43,10 +43,10 @@ pub struct nextev_calendar {
 }
 
 /// There is a hook.
-const TRACED: usize = 2;
+const TRACED: u32 = 2;
 /// The callback that is returning has failed.
-const FAILING: usize = 4;
-const CALLBACK: usize = 8;
+const FAILING: u32 = 4;
+const CALLBACK: u32 = 8;
 
 /// What a handle points to. Another thread reads `interrupter`, so no `&mut` may cover that.
 #[repr(C)]
@@ -181,7 +181,7 @@ pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calend
         let interrupter = inner.interrupter();
         let calendar = nextev_calendar {
             inner: inner.prefetching_targets(),
-            mode: clock as usize,
+            mode: clock as u32,
             first_refusal: OK,
             token_out: std::ptr::null_mut(),
             user_data: std::ptr::null_mut(),

@@ -2,7 +2,7 @@
 
 use super::dispatch::{Handle, enter};
 use super::*;
-use crate::calendar::engine::{Delay, Entry, Id};
+use crate::calendar::engine::{Append, Delay, Entry, Id};
 use crate::calendar::{Action, Post, When};
 use crate::error::Refused;
 use crate::memory::seldom;
@@ -23,16 +23,16 @@ unsafe fn post<C: Time, const WHEN: u8>(
     unsafe {
         let Some(it) = calendar.as_mut() else { return INVALID_ARGUMENT.0 };
         it.token_out = token;
-        let started = if seldom(it.mode % CALLBACK != C::CLOCK as usize) {
+        let started = if seldom(it.mode % CALLBACK != C::CLOCK as u32) {
             Err(callbacks)
         } else {
             it.inner.start_insert(when::<C, WHEN>(time), priority, callbacks)
         };
         match started {
             Ok(Post { entry: Entry { time, id }, delay, token, appended }) => match appended {
-                Some(true) => it.deliver(token),
-                Some(false) => finish_post(it, Some(delay), time, id, token),
-                None => finish_near_post(it, time, id, token),
+                Append::Done => it.deliver(token),
+                Append::Declined => finish_post(it, Some(delay), time, id, token),
+                Append::Near => finish_near_post(it, time, id, token),
             },
             Err(Callbacks { process, cancel, data }) => {
                 post_slowly::<C, WHEN>(calendar, time, priority, process, cancel, data)
