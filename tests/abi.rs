@@ -65,13 +65,16 @@ fn c_keeps_its_promises() {
 
 #[test]
 fn cpp_keeps_its_promises() {
-    output(compiler("c++17").args(["-fsyntax-only", "tests/abi/promised.cpp"]));
+    for standard in ["c++17", "c++20"] {
+        output(compiler(standard).args(["-fsyntax-only", "tests/abi/promised.cpp"]));
+    }
     // A public member is one with a comment, before the class's first other section.
     let promised = read_to_string("tests/abi/promised.cpp").unwrap();
     let members =
-        Regex::new(r"(?m)^    //.*\n(?:    template.*\n)?    [^/ ][^(=\n]*[ *](\w+)\(").unwrap();
+        Regex::new(r"(?m)^    ///.*\n(?:    template.*\n)?    [^/ ][^(=\n]*[ *](\w+)\(").unwrap();
     let hidden = Regex::new(r"(?ms)^(private|protected):.*?^(public:|\};)").unwrap();
-    for header in files("include/nextev", "hpp") {
+    for header in [files("include/nextev", "hpp"), files("include/nextev/process", "hpp")].concat()
+    {
         let text = read_to_string(&header).unwrap();
         for member in members.captures_iter(&hidden.replace_all(&text, "")) {
             assert!(promised.contains(&member[1]), "add {} to promised.cpp", &member[1]);

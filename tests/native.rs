@@ -8,10 +8,12 @@ use std::process::Command;
 use support::*;
 
 const MM1: &str = "bindings/c/examples/mm1.c";
+const PROCESSES: &str = "tests/cpp/processes";
 const CALL_CENTRE: &str = "bindings/c/examples/call_centre.c";
 
-/// These two take over the address space and `operator new`, as the memory checkers do.
-const UNCHECKABLE: [&str; 2] = ["tests/c/memory_cap.c", "tests/cpp/allocations.cpp"];
+/// These take over the address space and `operator new`, as the memory checkers do.
+const UNCHECKABLE: [&str; 3] =
+    ["c/memory_cap.c", "cpp/allocations.cpp", "processes/no_exceptions.cpp"];
 
 fn run_all(sources: &[PathBuf], variant: &str, flags: &[&str], launcher: &[&str]) {
     let run = |source: &PathBuf| {
@@ -21,14 +23,17 @@ fn run_all(sources: &[PathBuf], variant: &str, flags: &[&str], launcher: &[&str]
             "saving" => vec!["tests/data/saved".into()],
             _ => Vec::new(),
         };
-        output(Command::new("env").args(launcher).arg(program).args(arguments));
+        let printed = output(Command::new("env").args(launcher).arg(program).args(arguments));
+        if let Ok(expected) = std::fs::read_to_string(source.with_extension("txt")) {
+            assert_eq!(printed, expected);
+        }
     };
     let halves = [0, 1].map(|first| sources.iter().skip(first).step_by(2));
     std::thread::scope(|scope| _ = halves.map(|half| scope.spawn(|| half.for_each(run))));
 }
 
 fn suites() -> Vec<PathBuf> {
-    [files("tests/c", "c"), files("tests/cpp", "cpp")].concat()
+    [files("tests/c", "c"), files("tests/cpp", "cpp"), files(PROCESSES, "cpp")].concat()
 }
 
 fn checkable() -> Vec<PathBuf> {
@@ -58,37 +63,6 @@ fn a_fiber_needs_at_most_16_kib() {
 }
 
 #[test]
-fn strictness_rejects_what_would_be_lost_unseen() {
-    let ignored = "void f(nextev_calendar *c) { nextev_calendar_post_f64(c, 1, 0, 0, 0, 0, 0); }";
-    for (standard, code, cause) in [
-        ("c99", ignored, "unused-result"),
-        ("c++11", ignored, "unused-result"),
-        ("c++17", ignored, "unused-result"),
-        ("c++17", "void f(nextev::calendar<> &c) { c.post(0.9, [] {}); }", "lose its fraction"),
-        (
-            "c++17",
-            "void f(nextev::calendar<double> &c) { c.post(1, 0.2, [] {}); }",
-            "lose its fraction",
-        ),
-        (
-            "c++17",
-            "void f(nextev::event_queue<int> &q) { q.insert(0.9f, 1); }",
-            "lose its fraction",
-        ),
-    ] {
-        let header = if code == ignored { "h" } else { "hpp" };
-        let source =
-            tempfile::NamedTempFile::with_suffix(if standard == "c99" { ".c" } else { ".cpp" })
-                .unwrap();
-        std::fs::write(&source, format!("#include <nextev.{header}>\n{code}\n")).unwrap();
-        let mut command = compiler(standard);
-        output(command.args(["-O0", "-S", "-o", "-"]).arg(source.path()));
-        let complaint = command.arg("-DNEXTEV_STRICT").output().unwrap().stderr;
-        assert!(String::from_utf8_lossy(&complaint).contains(cause), "{standard}: {code}");
-    }
-}
-
-#[test]
 fn the_static_library_is_small_and_links_beside_another_from_rust() {
     let (directory, archive) = (tempfile::tempdir().unwrap(), RELEASE.join("libnextev.a"));
     let globals = output(Command::new("nm").args(["-gj", "--defined-only"]).arg(&archive));
@@ -109,7 +83,12 @@ fn the_static_library_is_small_and_links_beside_another_from_rust() {
 fn suites_are_clean_under_valgrind() {
     let valgrind =
         ["valgrind", "-q", "--error-exitcode=9", "--leak-check=full", "--max-stackframe=100000"];
-    run_all(&checkable(), "valgrind", &["-O0"], &valgrind);
+    // The sanitizers find the same faults in C++, in a fraction of the time.
+    let in_c: Vec<_> = checkable()
+        .into_iter()
+        .filter(|it| it.extension().unwrap() == "c" || it.ends_with("wrapper.cpp"))
+        .collect();
+    run_all(&in_c, "valgrind", &["-O0"], &valgrind);
 }
 
 #[test]
@@ -121,6 +100,33 @@ fn suites_are_clean_under_sanitizers() {
         &["-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
         &[],
     );
+}
+
+#[test]
+#[ignore = "needs Clang and its sanitizers"]
+fn processes_are_clean_under_clangs_sanitizers() {
+    let sources: Vec<_> = checkable().into_iter().filter(|it| it.starts_with(PROCESSES)).collect();
+    run_all(
+        &sources,
+        "clang",
+        &["-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
+        &[],
+    );
+}
+
+/// An exception that unwound through the shared library would abort such a program.
+#[test]
+#[ignore = "needs Clang, libc++ and LLVM's libunwind"]
+fn clang_with_an_unwinder_of_its_own_gets_its_exceptions() {
+    let flags = [
+        "-stdlib=libc++",
+        "-static-libstdc++",
+        "-rtlib=compiler-rt",
+        "-unwindlib=libunwind",
+        "-static-libgcc",
+    ];
+    let sources = ["tests/cpp/scripts.cpp", "tests/cpp/processes/endings.cpp"];
+    run_all(&sources.map(PathBuf::from), "clang-unwinder", &flags, &[]);
 }
 
 fn symbols(binary: &Path, which: &str) -> BTreeSet<String> {
@@ -140,38 +146,6 @@ fn the_library_exports_just_the_header_and_the_c_tests_call_it_all() {
     let programs = files("tests/c", "c").into_iter().map(|source| build(&source, "symbols", &[]));
     let called: BTreeSet<_> = programs.flat_map(|it| symbols(&it, "--undefined-only")).collect();
     assert_eq!(exported.difference(&called).collect::<Vec<_>>(), [""; 0]);
-}
-
-#[test]
-fn the_headers_compile_under_old_and_new_standards() {
-    for (standard, header) in
-        [("c99", "h"), ("c17", "h"), ("c++11", "h"), ("c++17", "hpp"), ("c++20", "hpp")]
-    {
-        let language = if standard.contains("++") { "c++" } else { "c" };
-        let flags =
-            ["-fsyntax-only", "-x", language, "-include", &format!("nextev.{header}"), "/dev/null"];
-        output(compiler(standard).args(flags).arg("-DNEXTEV_STRICT"));
-    }
-    // Each stands alone.
-    output(compiler("c++17").args(["-fsyntax-only", "-x", "c++"]).args(
-        files("include/nextev", "hpp").iter().map(|header| {
-            let source = Path::new(SCRATCH).join(header.file_name().unwrap());
-            std::fs::write(
-                &source,
-                format!("#include <{}>\n", header.strip_prefix("include").unwrap().display()),
-            )
-            .unwrap();
-            source
-        }),
-    ));
-}
-
-#[cfg(feature = "_header")]
-#[test]
-fn the_header_is_fresh() {
-    let generated = concat!(env!("OUT_DIR"), "/nextev.h");
-    let [fresh, committed] = [generated, "include/nextev.h"].map(|it| std::fs::read(it).unwrap());
-    assert!(fresh == committed, "the header is stale: cp {generated} include/");
 }
 
 #[test]

@@ -44,8 +44,8 @@ private:
 /// order. Construct a nextev::calendar or a nextev::value_calendar, which add the ways to post.
 ///
 /// Your callbacks, hooks and destructors may call the calendar, and may destroy it. While it
-/// destroys all its events, as in a reset, it looks empty to their destructors and ignores what they
-/// post.
+/// destroys all its events, as in a reset, it looks empty to their destructors and ignores what
+/// they post.
 template <class Time>
 class basic_calendar : protected detail::owner<nextev_calendar, detail::calendar_state> {
     using hook_type = std::function<void(action, const nextev::event<Time> &)>;
@@ -56,7 +56,8 @@ public:
 
     /// Gives the present time.
     Time now() const noexcept {
-        return NEXTEV_DETAIL_TWIN(calendar_now)(handle_ || !state_ ? handle_ : state_->library.get());
+        return NEXTEV_DETAIL_TWIN(calendar_now)(handle_ || !state_ ? handle_
+                                                                   : state_->library.get());
     }
     /// Counts the pending events.
     std::size_t size() const noexcept { return nextev_calendar_len(handle_); }
@@ -72,7 +73,8 @@ public:
     /// Moves an event to `time`, behind those of the same time and priority. Returns false if it is
     /// not pending.
     NEXTEV_DETAIL_THROWS bool reschedule(token it, detail::number<Time> time) {
-        return call(NEXTEV_DETAIL_TWIN(calendar_reschedule), nextev_token(it), time.time()) == NEXTEV_OK;
+        return call_plain(NEXTEV_DETAIL_TWIN(calendar_reschedule), nextev_token(it), time.time()) ==
+               NEXTEV_OK;
     }
     /// Gives an event a new priority, behind those of the same time and priority. Returns false if
     /// it is not pending.
@@ -102,11 +104,14 @@ public:
         discard([](detail::calendar_state &it) { it.discard_values(); });
     }
     /// Makes room for so many more events.
-    NEXTEV_DETAIL_THROWS void reserve(detail::count<std::size_t> additional) { set(nextev_calendar_reserve, additional); }
+    NEXTEV_DETAIL_THROWS void reserve(detail::count<std::size_t> additional) {
+        set(nextev_calendar_reserve, additional);
+    }
     /// Gives back the library's memory that the pending events do not need.
     NEXTEV_DETAIL_THROWS void shrink_to_fit() { check(nextev_calendar_shrink_to_fit(handle_)); }
 
-    /// Says why the first refused post or move since the last reset was refused, or gives NEXTEV_OK.
+    /// Says why the first refused post or move since the last reset was refused, or gives
+    /// NEXTEV_OK.
     nextev_status first_refusal() const noexcept {
         return state_ && state_->first_refusal != NEXTEV_OK
                    ? state_->first_refusal
@@ -123,16 +128,19 @@ public:
         return it;
     }
     /// Switches the fingerprint on, starting it from 0, or off.
-    NEXTEV_DETAIL_THROWS void set_fingerprint(bool on) { check(nextev_calendar_set_fingerprint(handle_, on)); }
+    NEXTEV_DETAIL_THROWS void set_fingerprint(bool on) {
+        check(nextev_calendar_set_fingerprint(handle_, on));
+    }
     /// Gives a hash of the times and priorities of the events taken, which tells whether two runs
     /// agree.
     std::uint64_t fingerprint() const noexcept { return nextev_calendar_fingerprint(handle_); }
 
-    /// Sets a hook that is told of each post, move, cancellation and event taken. An empty hook ends
-    /// that. If the hook throws, what it was told of stands, and that event's callbacks are not
-    /// called.
+    /// Sets a hook that is told of each post, move, cancellation and event taken. An empty hook
+    /// ends that. If the hook throws, what it was told of stands, and that event's callbacks are
+    /// not called.
     NEXTEV_DETAIL_THROWS void set_trace(hook_type hook) {
-        std::shared_ptr<void> stored = hook ? std::make_shared<hook_type>(std::move(hook)) : nullptr;
+        std::shared_ptr<void> stored =
+            hook ? std::make_shared<hook_type>(std::move(hook)) : nullptr;
         if (check(nextev_calendar_set_trace(handle_, stored ? tell : nullptr, state_.get())))
             state_->trace.swap(stored);
     }
@@ -151,9 +159,17 @@ protected:
         return call_with(*detail::open_call(*state_), function, arguments...);
     }
 
+    // As call, for a function that runs none of the user's code but the hook.
+    template <class F, class... Arguments>
+    NEXTEV_DETAIL_THROWS nextev_status call_plain(F function, Arguments... arguments) const {
+        return handle_ && !state_->trace ? call_with(*state_, function, arguments...)
+                                         : call(function, arguments...);
+    }
+
     // For a caller that keeps the state alive.
     template <class F, class... Arguments>
-    NEXTEV_DETAIL_THROWS static nextev_status call_with(detail::calendar_state &state, F function, Arguments... arguments) {
+    NEXTEV_DETAIL_THROWS static nextev_status call_with(detail::calendar_state &state, F function,
+                                                        Arguments... arguments) {
         const nextev_status status = function(state.library.get(), arguments...);
         return status == NEXTEV_OK ? status : settle(state, status);
     }
@@ -165,7 +181,8 @@ protected:
     // Whether a post may go ahead.
     NEXTEV_DETAIL_THROWS bool admits(detail::priority priority) {
         if (handle_ && priority.fits) return true;
-        if (handle_ && first_refusal() == NEXTEV_OK) state_->first_refusal = NEXTEV_INVALID_ARGUMENT;
+        if (handle_ && first_refusal() == NEXTEV_OK)
+            state_->first_refusal = NEXTEV_INVALID_ARGUMENT;
         return check(NEXTEV_INVALID_ARGUMENT);
     }
 
@@ -173,32 +190,67 @@ protected:
     // that was posted, even if the hook then threw. `when` is the time, or a series' first time and
     // period.
     template <auto post, class Make, class Undo, class Keep, class... When>
-    NEXTEV_DETAIL_THROWS token add_event(detail::priority priority, nextev_callback process, nextev_callback cancel, Make make,
-                    Undo undo, Keep keep, When... when) {
+    NEXTEV_DETAIL_THROWS token add_event(detail::priority priority, nextev_callback process,
+                                         nextev_callback cancel, Make make, Undo undo, Keep keep,
+                                         When... when) {
         if (!admits(priority)) return token{};
         const detail::open_call state(*state_);
         nextev_calendar *const calendar = handle_;
         void *const data = make(*state);
         nextev_token posted = 0;
-        const nextev_status status = post(calendar, when.time()..., priority.value, process, cancel, data, &posted);
-        if (status == NEXTEV_OK || posted) keep(calendar, data, posted); else undo(data);
+        const nextev_status status =
+            post(calendar, when.time()..., priority.value, process, cancel, data, &posted);
+        if (status == NEXTEV_OK || posted)
+            keep(calendar, data, posted);
+        else
+            undo(data);
         if (status != NEXTEV_OK) settle(*state, status);
         return token(posted);
     }
 
-    template <auto post, class... When>
-    NEXTEV_DETAIL_THROWS token add_word(detail::priority priority, nextev_callback process, void *word, When... when) {
+    // As add_event, where making and undoing run none of the user's code. Without a hook, nothing
+    // can then destroy the state.
+    template <auto post, class Make, class Undo, class... When>
+    NEXTEV_DETAIL_THROWS token add_plain(detail::priority priority, nextev_callback process,
+                                         nextev_callback cancel, Make make, Undo undo,
+                                         When... when) {
+        if (!handle_ || !priority.fits || state_->trace)
+            return add_watched<post>(priority.value, priority.fits, process, cancel, make, undo,
+                                     when.time()...);
+        void *const data = make(*state_);
+        nextev_token posted;
+        const nextev_status status =
+            post(handle_, when.time()..., priority.value, process, cancel, data, &posted);
+        return status == NEXTEV_OK ? token(posted) : (undo(data), settle(*state_, status), token{});
+    }
+    // Its arguments are plain numbers, so that its caller needs nothing on the stack.
+    template <auto post, class Make, class Undo, class... Times>
+    NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD token add_watched(std::int64_t value, bool fits,
+                                                              nextev_callback process,
+                                                              nextev_callback cancel, Make make,
+                                                              Undo undo, Times... times) {
+        detail::priority priority(value);
+        priority.fits = fits;
         return add_event<post>(
-            priority, process, nullptr, [word](auto &) { return word; }, [](void *) {}, [](auto...) {}, when...);
+            priority, process, cancel, make, undo, [](auto...) {}, detail::number<Time>(times)...);
+    }
+
+    template <auto post, class... When>
+    NEXTEV_DETAIL_THROWS token add_word(detail::priority priority, nextev_callback process,
+                                        void *word, When... when) {
+        return add_plain<post>(
+            priority, process, nullptr, [word](auto &) { return word; }, [](void *) {}, when...);
     }
 
     // `visitor` is asked about each event before it is cancelled.
     template <class F> NEXTEV_DETAIL_THROWS void cancel_where(F visitor) {
         std::pair<F &, detail::calendar_state *> context(visitor, state_.get());
-        const nextev_visitor relay = [](nextev_calendar *calendar, const nextev_event *it, void *passed) {
+        const nextev_visitor relay = [](nextev_calendar *calendar, const nextev_event *it,
+                                        void *passed) {
             const auto &[ask, state] = *static_cast<decltype(context) *>(passed);
             bool answer = false;
-            if (!state->is_discarding) detail::catching(calendar, [&, &asked = ask] { answer = bool(asked(*it)); });
+            if (!state->is_discarding)
+                detail::catching(calendar, [&, &asked = ask] { answer = bool(asked(*it)); });
             return answer;
         };
         call(nextev_calendar_cancel_if, relay, &context);
@@ -206,13 +258,15 @@ protected:
 
     NEXTEV_DETAIL_THROWS std::vector<nextev_token> first_tokens(std::size_t most) const {
         std::vector<nextev_token> tokens(most < size() ? most : size());
-        if (most > 0 && !check(nextev_calendar_first_tokens(handle_, tokens.data(), tokens.size(), nullptr)))
+        if (most > 0 &&
+            !check(nextev_calendar_first_tokens(handle_, tokens.data(), tokens.size(), nullptr)))
             tokens.clear();
         return tokens;
     }
 
     template <class Event>
-    NEXTEV_DETAIL_THROWS std::vector<Event> list(Event (*convert)(const nextev_event &), std::size_t most) const {
+    NEXTEV_DETAIL_THROWS std::vector<Event> list(Event (*convert)(const nextev_event &),
+                                                 std::size_t most) const {
         const std::vector<nextev_token> tokens = first_tokens(most);
         std::vector<Event> all;
         all.reserve(tokens.size());
@@ -221,8 +275,8 @@ protected:
     }
 
     template <class Event, class F, class... Arguments>
-    NEXTEV_DETAIL_THROWS std::optional<Event> read(Event (*convert)(const nextev_event &), F function,
-                              Arguments... arguments) const {
+    NEXTEV_DETAIL_THROWS std::optional<Event> read(Event (*convert)(const nextev_event &),
+                                                   F function, Arguments... arguments) const {
         nextev_event it;
         if (!found(function(handle_, arguments..., &it))) return std::nullopt;
         return convert(it);
@@ -236,12 +290,14 @@ protected:
 private:
     friend class scoped_timer;
 
-    NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD static nextev_status settle(detail::calendar_state &state, nextev_status status) {
+    NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD static nextev_status
+    settle(detail::calendar_state &state, nextev_status status) {
         if (detail::rethrow(state.library.get(), status) != NEXTEV_STOPPED) detail::found(status);
         return status;
     }
 
-    NEXTEV_DETAIL_THROWS static void tell(nextev_calendar *calendar, nextev_action what, const nextev_event *it, void *context) {
+    NEXTEV_DETAIL_THROWS static void tell(nextev_calendar *calendar, nextev_action what,
+                                          const nextev_event *it, void *context) {
         auto &state = *static_cast<detail::calendar_state *>(context);
         if (state.is_discarding) return;
         detail::catching(calendar, [&] {
@@ -252,7 +308,8 @@ private:
             std::optional<detail::loan> value;
             if (is_lost && state.held.owns(it->data)) value.emplace(calendar, *it);
             const detail::at_exit tidy([&] {
-                if (is_lost && state.pairs.owns(it->data)) detail::pair_pool::release(it->data);
+                if (is_lost && state.plain_cells.owns(it->data))
+                    detail::plain_pool::release(it->data);
                 if (is_lost && state.processes) state.processes->lose(*it);
             });
             (*static_cast<hook_type *>(hook.get()))(action(what), brief(*it));

@@ -12,26 +12,28 @@ struct nothing {
     void operator()() const {}
 };
 
-// The callbacks of a closure that travels in the event itself, waits in a pair of words, or has a
-// cell of the pool.
+// The callbacks of a closure that travels in the event itself, has a plain cell, or has a cell of
+// the pool.
 template <class Closure> struct closure_calls {
-    static constexpr bool is_pair = sizeof(Closure) <= sizeof(pair_pool::cell) &&
-                                    std::conjunction_v<std::is_trivially_copyable<Closure>, std::is_copy_constructible<Closure>>;
+    static constexpr bool is_plain = sizeof(Closure) <= sizeof(plain_pool::cell::bytes) &&
+                                     std::conjunction_v<std::is_trivially_copyable<Closure>,
+                                                        std::is_copy_constructible<Closure>>;
 
     NEXTEV_DETAIL_THROWS static void run_word(nextev_calendar *calendar, void *word) {
         catching(calendar, [word] { from_word<Closure>(word)(); });
     }
-    NEXTEV_DETAIL_THROWS static void run_pair(nextev_calendar *calendar, void *home) {
-        Closure copy(*std::launder(static_cast<const Closure *>(home)));
-        pair_pool::release(home);
-        catching(calendar, [&copy] { copy(); });
+    NEXTEV_DETAIL_THROWS static void run_plain(nextev_calendar *calendar, void *home) {
+        catching(calendar, [home] { (*std::launder(static_cast<Closure *>(home)))(); });
+        // Afterwards, so that the closure's own posts need not wait for this cell's loads.
+        plain_pool::release(home);
     }
     NEXTEV_DETAIL_THROWS static void run_cell(nextev_calendar *calendar, void *home) {
-        if (pool::at(home).destroy) catching(calendar, [home] { (*pool::last_use<Closure>(home))(); });
+        if (pool::at(home).destroy)
+            catching(calendar, [home] { (*pool::last_use<Closure>(home))(); });
     }
 };
 
-inline void drop_pair(nextev_calendar *, void *home) noexcept { pair_pool::release(home); }
+inline void drop_plain(nextev_calendar *, void *home) noexcept { plain_pool::release(home); }
 
 // A closure with a cancel callback, or that of a series. It goes once its event has gone and no
 // call of it is open, so that it may cancel itself.
@@ -41,7 +43,8 @@ template <class Process, class Cancel> struct lasting {
     nextev_token token = 0;
     unsigned open = 0;
 
-    template <auto callback> NEXTEV_DETAIL_THROWS static void invoke(nextev_calendar *calendar, void *home) {
+    template <auto callback>
+    NEXTEV_DETAIL_THROWS static void invoke(nextev_calendar *calendar, void *home) {
         pool::cell &cell = pool::at(home);
         if (!cell.destroy && cell.owner->is_closed) return;
         catching(calendar, [&] {
@@ -79,21 +82,26 @@ public:
     NEXTEV_DETAIL_THROWS calendar() {}
 
     /// Posts an event behind those of the same time and priority.
-    template <class F> NEXTEV_DETAIL_THROWS token post(when time, detail::priority priority, F &&process) {
+    template <class F>
+    NEXTEV_DETAIL_THROWS token post(when time, detail::priority priority, F &&process) {
         return add<NEXTEV_DETAIL_TWIN(calendar_post)>(time, priority, std::forward<F>(process));
     }
     /// Posts an event `delay` from now.
-    template <class F> NEXTEV_DETAIL_THROWS token post_in(when delay, detail::priority priority, F &&process) {
+    template <class F>
+    NEXTEV_DETAIL_THROWS token post_in(when delay, detail::priority priority, F &&process) {
         return add<NEXTEV_DETAIL_TWIN(calendar_post_in)>(delay, priority, std::forward<F>(process));
     }
     /// Posts an event ahead of those of the same time and priority.
-    template <class F> NEXTEV_DETAIL_THROWS token post_ahead(when time, detail::priority priority, F &&process) {
-        return add<NEXTEV_DETAIL_TWIN(calendar_post_ahead)>(time, priority, std::forward<F>(process));
+    template <class F>
+    NEXTEV_DETAIL_THROWS token post_ahead(when time, detail::priority priority, F &&process) {
+        return add<NEXTEV_DETAIL_TWIN(calendar_post_ahead)>(time, priority,
+                                                            std::forward<F>(process));
     }
     /// Posts a series, which runs at `first + k * period` for k = 0, 1, 2 and so on. It stays
     /// pending, as one event with one token, until it is cancelled.
     template <class F>
-    NEXTEV_DETAIL_THROWS token post_every(when first, when period, detail::priority priority, F &&process) {
+    NEXTEV_DETAIL_THROWS token post_every(when first, when period, detail::priority priority,
+                                          F &&process) {
         return post_every(first, period, priority, std::forward<F>(process), detail::nothing{});
     }
 
@@ -117,22 +125,29 @@ public:
     /// Posts an event, and calls `cancel` if it is cancelled.
     template <class F, class G>
     NEXTEV_DETAIL_THROWS token post(when time, detail::priority priority, F &&process, G &&cancel) {
-        return add_lasting<NEXTEV_DETAIL_TWIN(calendar_post)>(priority, std::forward<F>(process), std::forward<G>(cancel), time);
+        return add_lasting<NEXTEV_DETAIL_TWIN(calendar_post)>(priority, std::forward<F>(process),
+                                                              std::forward<G>(cancel), time);
     }
     /// Posts an event `delay` from now, and calls `cancel` if it is cancelled.
     template <class F, class G>
-    NEXTEV_DETAIL_THROWS token post_in(when delay, detail::priority priority, F &&process, G &&cancel) {
-        return add_lasting<NEXTEV_DETAIL_TWIN(calendar_post_in)>(priority, std::forward<F>(process), std::forward<G>(cancel), delay);
+    NEXTEV_DETAIL_THROWS token post_in(when delay, detail::priority priority, F &&process,
+                                       G &&cancel) {
+        return add_lasting<NEXTEV_DETAIL_TWIN(calendar_post_in)>(priority, std::forward<F>(process),
+                                                                 std::forward<G>(cancel), delay);
     }
     /// Posts an event ahead of its equals, and calls `cancel` if it is cancelled.
     template <class F, class G>
-    NEXTEV_DETAIL_THROWS token post_ahead(when time, detail::priority priority, F &&process, G &&cancel) {
-        return add_lasting<NEXTEV_DETAIL_TWIN(calendar_post_ahead)>(priority, std::forward<F>(process), std::forward<G>(cancel), time);
+    NEXTEV_DETAIL_THROWS token post_ahead(when time, detail::priority priority, F &&process,
+                                          G &&cancel) {
+        return add_lasting<NEXTEV_DETAIL_TWIN(calendar_post_ahead)>(
+            priority, std::forward<F>(process), std::forward<G>(cancel), time);
     }
     /// Posts a series, and calls `cancel` if it is cancelled.
     template <class F, class G>
-    NEXTEV_DETAIL_THROWS token post_every(when first, when period, detail::priority priority, F &&process, G &&cancel) {
-        return add_lasting<NEXTEV_DETAIL_TWIN(calendar_post_every)>(priority, std::forward<F>(process), std::forward<G>(cancel), first, period);
+    NEXTEV_DETAIL_THROWS token post_every(when first, when period, detail::priority priority,
+                                          F &&process, G &&cancel) {
+        return add_lasting<NEXTEV_DETAIL_TWIN(calendar_post_every)>(
+            priority, std::forward<F>(process), std::forward<G>(cancel), first, period);
     }
 
     /// Shows a pending event.
@@ -140,9 +155,13 @@ public:
         return this->read(base::brief, nextev_calendar_get, nextev_token(it));
     }
     /// Shows the next event. An earlier one may still be posted.
-    NEXTEV_DETAIL_THROWS std::optional<event> peek() { return this->read(base::brief, nextev_calendar_peek); }
+    NEXTEV_DETAIL_THROWS std::optional<event> peek() {
+        return this->read(base::brief, nextev_calendar_peek);
+    }
     /// Copies the first `most` pending events, in running order.
-    NEXTEV_DETAIL_THROWS std::vector<event> events(std::size_t most = SIZE_MAX) const { return this->list(base::brief, most); }
+    NEXTEV_DETAIL_THROWS std::vector<event> events(std::size_t most = SIZE_MAX) const {
+        return this->list(base::brief, most);
+    }
     /// Starts a loop over the pending events, in no promised order, with no sort and no allocation.
     /// The loop may post, move and cancel. It sees once each event that stays pending.
     iterator begin() const { return iterator(this->native_handle()); }
@@ -150,7 +169,9 @@ public:
     iterator end() const { return {}; }
 
     /// Removes an event. Returns false if it is not pending.
-    NEXTEV_DETAIL_THROWS bool cancel(token it) { return this->call(nextev_calendar_cancel, nextev_token(it)) == NEXTEV_OK; }
+    NEXTEV_DETAIL_THROWS bool cancel(token it) {
+        return this->call(nextev_calendar_cancel, nextev_token(it)) == NEXTEV_OK;
+    }
     /// Cancels, in running order, the events that `matches` returns true for.
     template <class F> NEXTEV_DETAIL_THROWS void cancel_if(F matches) {
         this->cancel_where([&](const nextev_event &it) { return matches(base::brief(it)); });
@@ -177,10 +198,11 @@ public:
     void stop() noexcept { nextev_calendar_stop(this->native_handle()); }
     /// Ends the present run, or else the next one. This alone may be called from another thread or
     /// from a signal handler.
-    void interrupt() noexcept { 
-        // Not by way of native_handle, which a reset on the calendar's own thread hides for a while.
+    void interrupt() noexcept {
+        // Not by way of native_handle, which a reset on the calendar's own thread hides for a
+        // while.
         if (this->state_) nextev_calendar_interrupt(this->state_->library.get());
-     }
+    }
     /// Makes a run refuse, as NEXTEV_LIVELOCK, to take more than `limit` events at one time. With 0
     /// there is no limit.
     NEXTEV_DETAIL_THROWS void set_same_time_limit(detail::count<std::uint64_t> limit) {
@@ -188,37 +210,52 @@ public:
     }
 
 private:
-    template <auto poster, class F> NEXTEV_DETAIL_THROWS token add(when time, detail::priority priority, F &&process) {
+    template <auto poster, class F>
+    NEXTEV_DETAIL_THROWS token add(when time, detail::priority priority, F &&process) {
         using closure = std::decay_t<F>;
         using calls = detail::closure_calls<closure>;
         static_assert(std::is_invocable_v<closure &>, "an event is callable with no arguments");
         if constexpr (detail::is_word<closure>) {
-            return this->template add_word<poster>(priority, calls::run_word, detail::to_word<closure>(process), time);
-        } else if constexpr (calls::is_pair) {
-            const auto make = [&](auto &state) { return ::new (static_cast<void *>(state.pairs.take())) closure(std::as_const(process)); };
-            return this->template add_event<poster>(priority, calls::run_pair, detail::drop_pair, make, detail::pair_pool::release, [](auto...) {}, time);
+            return this->template add_word<poster>(priority, calls::run_word,
+                                                   detail::to_word<closure>(process), time);
+        } else if constexpr (calls::is_plain) {
+            const auto make = [copy = std::as_const(process)](auto &state) {
+                return ::new (static_cast<void *>(state.plain_cells.take())) closure(copy);
+            };
+            return this->template add_plain<poster>(
+                priority, calls::run_plain, detail::drop_plain, make,
+                [](void *home) { detail::plain_pool::release(home); }, time);
         } else {
-            return add_held<poster, closure>(priority, calls::run_cell, detail::drop, std::forward<F>(process), [](auto...) {}, time);
+            return add_held<poster, closure>(
+                priority, calls::run_cell, detail::drop, std::forward<F>(process), [](auto...) {},
+                time);
         }
     }
 
     template <auto poster, class F, class G, class... When>
-    NEXTEV_DETAIL_THROWS token add_lasting(detail::priority priority, F &&process, G &&cancel, When... times) {
+    NEXTEV_DETAIL_THROWS token add_lasting(detail::priority priority, F &&process, G &&cancel,
+                                           When... times) {
         using held = detail::lasting<std::decay_t<F>, std::decay_t<G>>;
         const auto keep = [](nextev_calendar *handle, void *home, nextev_token posted) {
             // The hook may have cancelled it, or destroyed the calendar.
             if (nextev_calendar_is_pending(handle, posted) && detail::pool::at(home).destroy)
                 detail::pool::get<held>(home).token = posted;
         };
-        return add_held<poster, held>(priority, held::template invoke<&held::process>, held::template invoke<&held::cancel>,
+        return add_held<poster, held>(
+            priority, held::template invoke<&held::process>, held::template invoke<&held::cancel>,
             held{std::forward<F>(process), std::forward<G>(cancel)}, keep, times...);
     }
 
     template <auto poster, class Held, class Value, class Keep, class... When>
-    NEXTEV_DETAIL_THROWS token add_held(detail::priority priority, nextev_callback process, nextev_callback on_cancel, Value &&value, Keep keep, When... times) {
-        const auto make = [&](auto &state) { return state.held.template put<Held>(std::forward<Value>(value)); };
+    NEXTEV_DETAIL_THROWS token add_held(detail::priority priority, nextev_callback process,
+                                        nextev_callback on_cancel, Value &&value, Keep keep,
+                                        When... times) {
+        const auto make = [&](auto &state) {
+            return state.held.template put<Held>(std::forward<Value>(value));
+        };
         const auto undo = [](void *home) { detail::drop(nullptr, home); };
-        return this->template add_event<poster>(priority, process, on_cancel, make, undo, keep, times...);
+        return this->template add_event<poster>(priority, process, on_cancel, make, undo, keep,
+                                                times...);
     }
 
     static outcome ended(nextev_status status) noexcept {

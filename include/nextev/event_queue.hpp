@@ -36,7 +36,8 @@ public:
     }
     /// Makes room for so many more events.
     NEXTEV_DETAIL_THROWS void reserve(detail::count<std::size_t> additional) {
-        check(additional.fits ? nextev_event_queue_reserve(handle_, additional.value) : NEXTEV_INVALID_ARGUMENT);
+        check(additional.fits ? nextev_event_queue_reserve(handle_, additional.value)
+                              : NEXTEV_INVALID_ARGUMENT);
     }
 
     /// Adds an event. Until the first pop, any valid time will do.
@@ -50,7 +51,8 @@ public:
             if (!handle_) return void(check(NEXTEV_INVALID_ARGUMENT));
             const detail::open_call state(*state_);
             detail::pool::lease undo{state->held.template put<T>(std::move(event))};
-            if (check(NEXTEV_DETAIL_TWIN(event_queue_insert)(handle_, time, undo.home))) undo.home = nullptr;
+            if (check(NEXTEV_DETAIL_TWIN(event_queue_insert)(handle_, time, undo.home)))
+                undo.home = nullptr;
         }
     }
 
@@ -80,7 +82,8 @@ public:
 
     /// Destroys every event, and forgets the time last popped.
     NEXTEV_DETAIL_THROWS void clear() {
-        if (check(nextev_event_queue_clear(handle_))) discard([](auto &it) { it.discard_values(); });
+        if (check(nextev_event_queue_clear(handle_)))
+            discard([](auto &it) { it.discard_values(); });
     }
 };
 

@@ -24,7 +24,8 @@ public:
         : list_(detail::own(nextev_queue_list_new(nextev_discipline(order), detail::clock<Time>),
                             order <= discipline::random)) {}
     /// Makes a list that takes its time from this calendar.
-    NEXTEV_DETAIL_THROWS explicit queue_list(basic_calendar<Time> &source, discipline order = discipline::fifo)
+    NEXTEV_DETAIL_THROWS explicit queue_list(basic_calendar<Time> &source,
+                                             discipline order = discipline::fifo)
         : queue_list(order) {
         follow(source);
     }
@@ -42,7 +43,8 @@ public:
     }
     /// Goes back to a clock of its own, at the present time.
     NEXTEV_DETAIL_THROWS void detach() { apply(nextev_queue_list_follow, nullptr); }
-    /// Limits the length. With 0 there is no limit, unlike the line limit of a resource. Lowering it evicts nobody.
+    /// Limits the length. With 0 there is no limit, unlike the line limit of a resource. Lowering
+    /// it evicts nobody.
     NEXTEV_DETAIL_THROWS void set_capacity(detail::count<std::size_t> limit) {
         limit.fits ? apply(nextev_queue_list_set_capacity, limit.value)
                    : detail::fail(NEXTEV_INVALID_ARGUMENT);
@@ -50,7 +52,9 @@ public:
     /// Gives the limit on the length, or 0 for none.
     std::size_t capacity() const noexcept { return nextev_queue_list_capacity(native_handle()); }
     /// Seeds a random list.
-    NEXTEV_DETAIL_THROWS void set_seed(std::uint64_t seed) { apply(nextev_queue_list_set_seed, seed); }
+    NEXTEV_DETAIL_THROWS void set_seed(std::uint64_t seed) {
+        apply(nextev_queue_list_set_seed, seed);
+    }
 
     /// Adds an arrival. Returns false if the list is full.
     NEXTEV_DETAIL_THROWS bool insert(Entity it, double priority = 0) {
@@ -68,7 +72,8 @@ public:
     NEXTEV_DETAIL_THROWS void put_back(Entity it, double priority = 0) {
         apply(nextev_queue_list_put_back, word(it), priority);
     }
-    /// Moves the entity as if it had just arrived, though its wait runs on. Returns false if it is not here.
+    /// Moves the entity as if it had just arrived, though its wait runs on. Returns false if it is
+    /// not here.
     NEXTEV_DETAIL_THROWS bool set_priority(Entity it, double priority) {
         return detail::found(nextev_queue_list_set_priority(native_handle(), word(it), priority));
     }
@@ -78,7 +83,9 @@ public:
     /// Removes the last entity.
     NEXTEV_DETAIL_THROWS maybe pop_last() { return entity(nextev_queue_list_pop_last); }
     /// Removes the entity at a position, 0 being the front.
-    NEXTEV_DETAIL_THROWS maybe remove_at(std::size_t index) { return entity(nextev_queue_list_remove_at, index); }
+    NEXTEV_DETAIL_THROWS maybe remove_at(std::size_t index) {
+        return entity(nextev_queue_list_remove_at, index);
+    }
     /// Removes an entity. Returns false if it is not here.
     NEXTEV_DETAIL_THROWS bool remove(Entity it) {
         return detail::found(nextev_queue_list_remove(native_handle(), word(it)));
@@ -106,11 +113,17 @@ public:
     /// Gives the entity at the back.
     NEXTEV_DETAIL_THROWS maybe last() const { return entity(nextev_queue_list_last); }
     /// Gives the entity at a position.
-    NEXTEV_DETAIL_THROWS maybe get(std::size_t index) const { return entity(nextev_queue_list_get, index); }
+    NEXTEV_DETAIL_THROWS maybe get(std::size_t index) const {
+        return entity(nextev_queue_list_get, index);
+    }
     /// Gives the entity behind this one.
-    NEXTEV_DETAIL_THROWS maybe succ(Entity it) const { return entity(nextev_queue_list_succ, word(it)); }
+    NEXTEV_DETAIL_THROWS maybe succ(Entity it) const {
+        return entity(nextev_queue_list_succ, word(it));
+    }
     /// Gives the entity ahead of this one.
-    NEXTEV_DETAIL_THROWS maybe pred(Entity it) const { return entity(nextev_queue_list_pred, word(it)); }
+    NEXTEV_DETAIL_THROWS maybe pred(Entity it) const {
+        return entity(nextev_queue_list_pred, word(it));
+    }
     /// Gives an entity's position.
     NEXTEV_DETAIL_THROWS std::optional<std::size_t> index_of(Entity it) const {
         return detail::ask<std::size_t>(nextev_queue_list_index_of, native_handle(), word(it));
@@ -127,8 +140,9 @@ public:
     NEXTEV_DETAIL_THROWS std::vector<Entity> entities() const {
         return detail::read_entities<Entity>(nextev_queue_list_entities, native_handle());
     }
-    /// Starts a loop from front to back. Whatever the loop changes, it sees those in line now that still are, once each
-    /// and in their present order. It also sees arrivals that join behind the next one.
+    /// Starts a loop from front to back. Whatever the loop changes, it sees those in line now that
+    /// still are, once each and in their present order. It also sees arrivals that join behind the
+    /// next one.
     NEXTEV_DETAIL_THROWS iterator begin() const { return iterator(native_handle()); }
     /// Ends that loop.
     iterator end() const { return {}; }
@@ -150,33 +164,40 @@ public:
         return detail::read_report(nextev_queue_list_report, native_handle(), title);
     }
 
-    /// Writes the line, the settings and the statistics to a binary stream, whose state then tells whether that worked.
+    /// Writes the line, the settings and the statistics to a binary stream, whose state then tells
+    /// whether that worked.
     ///
     /// `write(std::ostream &, Entity)` writes one entity. Numbers need no such function.
     template <class Write = detail::as_number<Entity>>
     NEXTEV_DETAIL_THROWS std::ostream &save(std::ostream &out, Write write = {}) const {
-        return detail::save_entities(out, nextev_queue_list_save, native_handle(), entities(), write);
+        return detail::save_entities(out, nextev_queue_list_save, native_handle(), entities(),
+                                     write);
     }
-    /// Replaces the state with one that was saved. Bytes that are refused change nothing. A list that takes its time from a calendar is loaded after it, and any other takes the saved time.
+    /// Replaces the state with one that was saved. Bytes that are refused change nothing. A list
+    /// that takes its time from a calendar is loaded after it, and any other takes the saved time.
     ///
     /// `read(std::istream &)` reads one entity and returns it, or sets the stream's `failbit`.
-    template <class Read = detail::as_number<Entity>> NEXTEV_DETAIL_THROWS bool load(std::istream &in, Read read = {}) {
+    template <class Read = detail::as_number<Entity>>
+    NEXTEV_DETAIL_THROWS bool load(std::istream &in, Read read = {}) {
         return detail::load_entities<Entity>(in, nextev_queue_list_load, native_handle(), read);
     }
 
 private:
     static void *word(Entity it) { return detail::to_word(it); }
 
-    template <class F, class... Arguments> NEXTEV_DETAIL_THROWS void apply(F function, Arguments... arguments) const {
+    template <class F, class... Arguments>
+    NEXTEV_DETAIL_THROWS void apply(F function, Arguments... arguments) const {
         detail::check(function(native_handle(), arguments...));
     }
 
-    template <class F, class Where> NEXTEV_DETAIL_THROWS bool admit(F function, Entity it, Where where) {
+    template <class F, class Where>
+    NEXTEV_DETAIL_THROWS bool admit(F function, Entity it, Where where) {
         const nextev_status status = function(native_handle(), word(it), where);
         return status != NEXTEV_FULL && detail::check(status);
     }
 
-    template <class F, class... Arguments> NEXTEV_DETAIL_THROWS maybe entity(F function, Arguments... arguments) const {
+    template <class F, class... Arguments>
+    NEXTEV_DETAIL_THROWS maybe entity(F function, Arguments... arguments) const {
         const auto answer = detail::ask<void *>(function, native_handle(), arguments...);
         return answer ? maybe(detail::from_word<Entity>(*answer)) : std::nullopt;
     }

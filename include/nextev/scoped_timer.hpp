@@ -36,7 +36,7 @@ public:
         }
 #else
         if (const auto state = current(); state && cancel_in(*state) == NEXTEV_STOPPED)
- detail::take_failure(state->library.get());
+            detail::take_failure(state->library.get());
 #endif
     }
 

@@ -54,34 +54,46 @@ public:
 
     /// Posts a value behind those of the same time and priority. If the post is refused, a value
     /// that was moved in is moved back, provided that `T` can be assigned.
-    template <class U = T> NEXTEV_DETAIL_THROWS token post(when time, detail::priority priority, U &&value) {
+    template <class U = T>
+    NEXTEV_DETAIL_THROWS token post(when time, detail::priority priority, U &&value) {
         return add<NEXTEV_DETAIL_TWIN(calendar_post)>(priority, std::forward<U>(value), time);
     }
     /// Posts a value `delay` from now.
-    template <class U = T> NEXTEV_DETAIL_THROWS token post_in(when delay, detail::priority priority, U &&value) {
+    template <class U = T>
+    NEXTEV_DETAIL_THROWS token post_in(when delay, detail::priority priority, U &&value) {
         return add<NEXTEV_DETAIL_TWIN(calendar_post_in)>(priority, std::forward<U>(value), delay);
     }
     /// Posts a value ahead of those of the same time and priority.
-    template <class U = T> NEXTEV_DETAIL_THROWS token post_ahead(when time, detail::priority priority, U &&value) {
+    template <class U = T>
+    NEXTEV_DETAIL_THROWS token post_ahead(when time, detail::priority priority, U &&value) {
         return add<NEXTEV_DETAIL_TWIN(calendar_post_ahead)>(priority, std::forward<U>(value), time);
     }
     /// Posts a series, which is due at `first + k * period` for k = 0, 1, 2 and so on. It stays
     /// pending, as one event with one token, until it is cancelled. Each pop gives a copy of the
     /// value.
     template <class U = T>
-    NEXTEV_DETAIL_THROWS token post_every(when first, when period, detail::priority priority, U &&value) {
+    NEXTEV_DETAIL_THROWS token post_every(when first, when period, detail::priority priority,
+                                          U &&value) {
         copy_ = [](T &it) { return T(std::as_const(it)); };
-        return add<NEXTEV_DETAIL_TWIN(calendar_post_every)>(priority, std::forward<U>(value), first, period);
+        return add<NEXTEV_DETAIL_TWIN(calendar_post_every)>(priority, std::forward<U>(value), first,
+                                                            period);
     }
 
     /// Posts a value with priority 0.
-    template <class U = T> NEXTEV_DETAIL_THROWS token post(when time, U &&value) { return post(time, 0, std::forward<U>(value)); }
+    template <class U = T> NEXTEV_DETAIL_THROWS token post(when time, U &&value) {
+        return post(time, 0, std::forward<U>(value));
+    }
     /// Posts a value `delay` from now, with priority 0.
-    template <class U = T> NEXTEV_DETAIL_THROWS token post_in(when delay, U &&value) { return post_in(delay, 0, std::forward<U>(value)); }
+    template <class U = T> NEXTEV_DETAIL_THROWS token post_in(when delay, U &&value) {
+        return post_in(delay, 0, std::forward<U>(value));
+    }
     /// Posts a value with priority 0, ahead of the others of that time and priority.
-    template <class U = T> NEXTEV_DETAIL_THROWS token post_ahead(when time, U &&value) { return post_ahead(time, 0, std::forward<U>(value)); }
+    template <class U = T> NEXTEV_DETAIL_THROWS token post_ahead(when time, U &&value) {
+        return post_ahead(time, 0, std::forward<U>(value));
+    }
     /// Posts a series with priority 0.
-    template <class U = T> NEXTEV_DETAIL_THROWS token post_every(when first, when period, U &&value) {
+    template <class U = T>
+    NEXTEV_DETAIL_THROWS token post_every(when first, when period, U &&value) {
         return post_every(first, period, 0, std::forward<U>(value));
     }
 
@@ -96,7 +108,8 @@ public:
     NEXTEV_DETAIL_THROWS std::optional<T> cancel(token it) {
         nextev_event pending;
         std::optional<T> value;
-        if (!this->found(nextev_calendar_get(this->handle_, nextev_token(it), &pending))) return value;
+        if (!this->found(nextev_calendar_get(this->handle_, nextev_token(it), &pending)))
+            return value;
         if constexpr (in_word)
             value.emplace(detail::from_word<T>(pending.data));
         else if (copy_ && !pool::at(pending.data).destroy) // a pop of it is under way
@@ -120,18 +133,25 @@ public:
             std::vector<nextev_token> chosen;
             for (const view &it : *this)
                 if (it.value == value) chosen.push_back(nextev_token(it.token));
-            if (!this->check(nextev_calendar_sort_tokens(this->handle_, chosen.data(), chosen.size()))) return 0;
+            if (!this->check(
+                    nextev_calendar_sort_tokens(this->handle_, chosen.data(), chosen.size())))
+                return 0;
             const detail::open_call state(*this->state_);
             for (const nextev_token it : chosen)
-                count += !state->is_discarding && base::call_with(*state, nextev_calendar_cancel, it) == NEXTEV_OK;
+                count += !state->is_discarding &&
+                         base::call_with(*state, nextev_calendar_cancel, it) == NEXTEV_OK;
         }
         return count;
     }
 
     /// Shows a pending event.
-    NEXTEV_DETAIL_THROWS std::optional<view> get(token it) const { return this->read(show, nextev_calendar_get, nextev_token(it)); }
+    NEXTEV_DETAIL_THROWS std::optional<view> get(token it) const {
+        return this->read(show, nextev_calendar_get, nextev_token(it));
+    }
     /// Shows the next event. An earlier one may still be posted.
-    NEXTEV_DETAIL_THROWS std::optional<view> peek() { return this->read(show, nextev_calendar_peek); }
+    NEXTEV_DETAIL_THROWS std::optional<view> peek() {
+        return this->read(show, nextev_calendar_peek);
+    }
     /// Shows the event that will run first of those whose value equals this. It takes time in
     /// proportion to the number pending at most, and much less for an event that runs soon.
     template <class U = T> NEXTEV_DETAIL_THROWS std::optional<view> find(const U &value) {
@@ -153,7 +173,9 @@ public:
         }
     }
     /// Shows the first `most` pending events, in running order.
-    NEXTEV_DETAIL_THROWS std::vector<view> events(std::size_t most = SIZE_MAX) const { return this->list(show, most); }
+    NEXTEV_DETAIL_THROWS std::vector<view> events(std::size_t most = SIZE_MAX) const {
+        return this->list(show, most);
+    }
     /// Starts a loop over the pending events, in no promised order, with no sort and no allocation.
     /// The loop may post, move, cancel and pop. It sees once each event that stays pending.
     iterator begin() const { return iterator(this->handle_); }
@@ -166,18 +188,21 @@ public:
     /// `write(std::ostream &, const T &)` writes one value. Numbers need no such function.
     template <class Write = detail::as_number<T>>
     NEXTEV_DETAIL_THROWS std::ostream &save(std::ostream &out, Write write = {}) const {
-        return detail::write_with_items(out, nextev_calendar_save, this->handle_, this->size(), [&](std::ostream &items) {
-            for (const view &it : *this) detail::as_number<token>()(items, it.token), write(items, it.value);
-        });
+        return detail::write_with_items(
+            out, nextev_calendar_save, this->handle_, this->size(), [&](std::ostream &items) {
+                for (const view &it : *this)
+                    detail::as_number<token>()(items, it.token), write(items, it.value);
+            });
     }
     /// Replaces the state with one that was saved, and destroys the events that were pending. Bytes
     /// that are refused change nothing. Load whatever takes its time from this calendar afterwards.
     ///
-    /// `read(std::istream &)` reads one value and returns it, or sets the stream's `failbit`.
+    /// `read_value(std::istream &)` reads one value and returns it, or sets the stream's `failbit`.
     ///
     /// A token from before the save means what it meant then, and any other may now name an
     /// unrelated event. Every scoped_timer from before the load lets go of its event.
-    template <class Read = detail::as_number<T>> NEXTEV_DETAIL_THROWS bool load(std::istream &in, Read read = {}) {
+    template <class Read = detail::as_number<T>>
+    NEXTEV_DETAIL_THROWS bool load(std::istream &in, Read read_value = {}) {
         if (!this->admits(0)) return false;
         std::string bytes;
         std::vector<nextev_event> loaded;
@@ -192,21 +217,25 @@ public:
                     if (it.data && !is_loaded) detail::drop(nullptr, it.data);
             }
         });
-        nextev_status status = detail::read_with_items(in, nextev_calendar_load, this->handle_, bytes, [&](std::istream &items) {
-            nextev_event &it = loaded.emplace_back();
-            it.token = detail::as_number<nextev_token>()(items);
-            if constexpr (in_word) {
-                it.data = detail::to_word<T>(read(items));
-            } else {
-                it.cancel = detail::drop, it.data = state->held.template put<T>(read(items));
-                pool::at(it.data).destroy = nullptr;
-            }
-        });
+        nextev_status status = detail::read_with_items(
+            in, nextev_calendar_load, this->handle_, bytes, [&](std::istream &items) {
+                nextev_event &it = loaded.emplace_back();
+                it.token = detail::as_number<nextev_token>()(items);
+                if constexpr (in_word) {
+                    it.data = detail::to_word<T>(read_value(items));
+                } else {
+                    it.cancel = detail::drop, it.data = state->held.template put<T>(read_value(items));
+                    pool::at(it.data).destroy = nullptr;
+                }
+            });
         if (status == NEXTEV_OK)
-            status = nextev_calendar_load(this->handle_, bytes.data(), bytes.size(), loaded.data(), loaded.size());
+            status = nextev_calendar_load(this->handle_, bytes.data(), bytes.size(), loaded.data(),
+                                          loaded.size());
         if (!this->check(status == NEXTEV_NOT_FOUND ? NEXTEV_DAMAGED : status)) return false;
         // The bytes may hold a series, though not one of values that cannot be copied.
-        copy_ = [](T &it) { return T(std::conditional_t<std::is_copy_constructible_v<T>, const T &, T &&>(it)); };
+        copy_ = [](T &it) {
+            return T(std::conditional_t<std::is_copy_constructible_v<T>, const T &, T &&>(it));
+        };
         is_loaded = true, state->loads++, state->first_refusal = NEXTEV_OK;
         this->discard([](detail::calendar_state &it) { it.held.clear(); });
         return true;
@@ -217,21 +246,27 @@ private:
     NEXTEV_DETAIL_THROWS token add(detail::priority priority, U &&value, When... times) {
         static_assert(std::is_convertible_v<U, T>, "the value is of the calendar's type");
         if constexpr (in_word) {
-            return this->template add_word<poster>(priority, nullptr, detail::to_word<T>(value), times...);
+            return this->template add_word<poster>(priority, nullptr, detail::to_word<T>(value),
+                                                   times...);
         } else {
-            const auto make = [&](auto &state) { return state.held.template put<T>(std::forward<U>(value)); };
+            const auto make = [&](auto &state) {
+                return state.held.template put<T>(std::forward<U>(value));
+            };
             const auto hand_back = [&](void *home) {
                 const pool::lease lease{home};
-                if constexpr (std::is_same_v<U, T> && std::is_move_assignable_v<T>) value = std::move(pool::get<T>(home));
+                if constexpr (std::is_same_v<U, T> && std::is_move_assignable_v<T>)
+                    value = std::move(pool::get<T>(home));
             };
-            return this->template add_event<poster>(priority, nullptr, detail::drop, make, hand_back, [](auto...) {}, times...);
+            return this->template add_event<poster>(
+                priority, nullptr, detail::drop, make, hand_back, [](auto...) {}, times...);
         }
     }
 
-    template <class Pop, class... Limit> NEXTEV_DETAIL_THROWS std::optional<event> take(Pop popper, Limit... limit) {
+    template <class Pop, class... Limit>
+    NEXTEV_DETAIL_THROWS std::optional<event> take(Pop popper, Limit... limit) {
         nextev_event it;
         if constexpr (in_word) {
-            if (this->call(popper, limit..., &it) != NEXTEV_OK) return std::nullopt;
+            if (this->call_plain(popper, limit..., &it) != NEXTEV_OK) return std::nullopt;
             return show(it);
         } else {
             if (!this->admits(0)) return std::nullopt;
@@ -245,7 +280,8 @@ private:
             const auto [time, priority, named] = base::brief(it);
             if (!loan) return event{time, priority, named, std::move(*pool::last_use<T>(it.data))};
             T &value = pool::get<T>(it.data);
-            if (nextev_calendar_is_pending(handle, it.token)) return event{time, priority, named, copy(value)};
+            if (nextev_calendar_is_pending(handle, it.token))
+                return event{time, priority, named, copy(value)};
             return event{time, priority, named, std::move(value)};
         }
     }

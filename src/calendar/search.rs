@@ -63,6 +63,9 @@ impl<T, C: Time> Calendar<T, C> {
                 }
             }
         }
+        if self.engine.precedes_buckets(time_of(best)) {
+            return Some(best);
+        }
         for bucket in self.engine.buckets() {
             for entry in bucket {
                 budget = budget.checked_sub(1)?;

@@ -196,3 +196,67 @@ void since_0_2(calendar<double> c, value_calendar<int> v, queue_list<int> l, res
     GIVES(void, x.add(1));
     GIVES(void, x.reset_stats());
 }
+
+void since_0_3(value_calendar<int> v, queue_list<int> l, resource<int> r, tally y, level x,
+               std::iostream &io) {
+    GIVES(admission, r.request_units(1, 2));
+    GIVES(admission, r.request_units(1, 2, 0.5));
+    GIVES(int, r.next_victim()->entity);
+    GIVES(double, r.next_victim()->priority);
+    GIVES(bool, r.evict(1, true));
+    GIVES(bool, r.set_priority(1, 0.5));
+    GIVES(void, y.merge(y));
+    GIVES(double, y.independent_half_width(1));
+    GIVES(double, y.batch_correlation());
+    GIVES(std::ostream &, v.save(io));
+    GIVES(std::ostream &, l.save(io));
+    GIVES(std::ostream &, r.save(io));
+    GIVES(std::ostream &, y.save(io));
+    GIVES(std::ostream &, x.save(io));
+    GIVES(std::ostream &, v.save(io, std::function<void(std::ostream &, int)>()));
+    GIVES(bool, v.load(io) && l.load(io) && r.load(io) && y.load(io) && x.load(io));
+    GIVES(bool, v.load(io, std::function<int(std::istream &)>()));
+}
+
+#if __cplusplus >= 202002L
+#include <nextev/process.hpp>
+
+#define AWAITS(type, ...) GIVES(type, (__VA_ARGS__).await_resume())
+
+void since_0_3(simulation<> sim, process p, guard g, servers<> s, condition<> c, container<> k,
+               store<int> b, received<int> got) {
+    GIVES(process, sim.spawn(task<>()));
+    GIVES(process, sim.spawn(task<int>()));
+    GIVES(size_t, sim.processes() + sim.blocked());
+    GIVES(bool, p.done() && p.interrupt() && p.cancel() && bool(g) && got.has_value());
+    GIVES(wake, true ? g.why() : got.why());
+    GIVES(void, g.release());
+    AWAITS(wake, sim.hold(1));
+    AWAITS(wake, p.join());
+    AWAITS(wake, p.operator co_await());
+    AWAITS(wake, p.join(1));
+    AWAITS(guard, s.acquire());
+    AWAITS(guard,
+           s.acquire(acquire_options<>{.priority = 1, .units = 2, .patience = 3, .preempt = true}));
+    AWAITS(wake, c.wait());
+    AWAITS(wake, c.wait(1));
+    AWAITS(wake, k.get(1, 1));
+    AWAITS(wake, k.put(1, 1));
+    AWAITS(received<int>, b.get(1));
+    AWAITS(wake, b.put(1, 1));
+    GIVES(void, s.set_servers(1), s.break_down(), s.break_down(1), s.set_line_limit(1),
+          s.set_seed(1));
+    GIVES(void, s.reset_stats(), c.reset_stats(), k.reset_stats());
+    GIVES(size_t, s.busy() + s.waiting() + c.waiting() + c.notify_all() + b.size());
+    GIVES(size_t, k.waiting_to_get() + k.waiting_to_put());
+    GIVES(bool, c.notify_one());
+    GIVES(double, k.value());
+    GIVES(resource_stats, s.server_stats());
+    GIVES(queue_stats, true ? s.line_stats() : c.stats());
+    GIVES(queue_stats, true ? k.get_stats() : b.put_stats());
+    GIVES(summary, k.stats());
+    GIVES(std::string, s.report("") + c.report("") + k.report(""));
+    static_assert(wake::done < wake::timed_out && wake::interrupted < wake::preempted &&
+                  int(wake::refused) == 4);
+}
+#endif

@@ -2,6 +2,8 @@
 // or they are `replay` and some recordings.
 // Times are nanoseconds an operation.
 
+#include "bank.hpp"
+#include "lookups.hpp"
 #include "models.hpp"
 #include "queues.hpp"
 #include "replay.hpp"
@@ -72,8 +74,9 @@ void timers() {
     steady<Timers>("Timers", usual, {1000, 100'000});
     for (uint64_t pending : {100'000, 1'000'000}) {
         auto all = line_up<Postponements>(usual, scaled(pending));
-        all.insert(all.begin() + 4,
-                   {"indexed heap", start<Postponements<IndexedHeap>>(usual, scaled(pending)), true});
+        all.insert(
+            all.begin() + 4,
+            {"indexed heap", start<Postponements<IndexedHeap>>(usual, scaled(pending)), true});
         steady("Endless postponement", pending, all);
     }
     replay_on_calendars("A server's timers", servers_timers(1600));
@@ -184,6 +187,26 @@ void find() {
     }
 }
 
+void value_lookups() {
+    for (const bool cancels : {false, true}) {
+        std::vector<Contender> all = lookups(usual, scaled(100'000), cancels);
+        compete(all, 20, cancels ? 200 : scaled(1'000'000));
+        print_row(cancels ? "C++ cancel_data" : "C++ find, the next event", scaled(100'000), all);
+    }
+}
+
+void saving() {
+    std::puts("\n| Events | Post | Save | Load | Bytes an event |\n|--:|--:|--:|--:|--:|");
+    for (uint64_t pending : {100'000, 1'000'000, 10'000'000}) print_saving(usual, scaled(pending));
+}
+
+void bank() {
+    for (uint64_t servers : {1, 5, 50})
+        steady("The bank, a customer", servers,
+               {{"C++", start<Bank>(usual, servers)},
+                {"by hand", start<BankByHand>(usual, servers), true}});
+}
+
 void studies() {
     std::vector<Contender> all = tallies(usual);
     compete(all, scaled(100'000), scaled(20'000'000));
@@ -274,7 +297,10 @@ int main(int argc, char **argv) try {
         {"drain", drain},           {"pop", pop},
         {"worst", worst},           {"peers", peers},
         {"closures", closures},     {"event_queue", event_queue},
-        {"queue_list", queue_list}, {"series", series}, {"cascades", cascades}, {"latency", latency}};
+        {"queue_list", queue_list}, {"series", series},
+        {"cascades", cascades},     {"lookups", value_lookups},
+        {"saving", saving},         {"bank", bank},
+        {"latency", latency}};
     if (argc > 1 && argv[1] == std::string("replay")) {
         replay_files({argv + 2, argv + argc});
         return 0;

@@ -205,7 +205,8 @@ public:
             auto &[events, taken] = map.begin()->second;
             if (taken == events.size())
                 map.erase(map.begin());
-            else if (events[taken].version && events[taken].version != versions[as_id(events[taken].action.second)])
+            else if (events[taken].version &&
+                     events[taken].version != versions[as_id(events[taken].action.second)])
                 taken++;
             else
                 return true;

@@ -37,7 +37,9 @@ template <class Queue> class Skipping {
 
 public:
     explicit Skipping(size_t timers) : cancelled(timers) {}
-    void post(int64_t delay, int64_t, std::nullptr_t, void *data) { queue.insert(now + delay, data); }
+    void post(int64_t delay, int64_t, std::nullptr_t, void *data) {
+        queue.insert(now + delay, data);
+    }
     void set_timer(int64_t delay, std::nullptr_t, size_t timer, int64_t) {
         queue.insert(now + delay, as_data(timer | timer_mark));
     }

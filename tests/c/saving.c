@@ -1,6 +1,6 @@
-/* The files in tests/data/saved, whose folder is the argument, must load in every release and answer
- * as they did. The checksums of the bytes that this release writes are printed, so that platforms
- * can be compared. A file that is missing is written, and the test fails. */
+/* The files in tests/data/saved, whose folder is the argument, must load in every release and
+ * answer as they did. The checksums of the bytes that this release writes are printed, so that
+ * platforms can be compared. A file that is missing is written, and the test fails. */
 #include "check.h"
 #include <math.h>
 
@@ -33,7 +33,8 @@ static model create(nextev_clock clock) {
 
 static void destroy(model it) {
     OK(nextev_calendar_free(it.calendar) | nextev_queue_list_free(it.list) |
-       nextev_resource_free(it.resource) | nextev_level_free(it.level) | nextev_tally_free(it.tally));
+       nextev_resource_free(it.resource) | nextev_level_free(it.level) |
+       nextev_tally_free(it.tally));
 }
 
 /* Takes so many events, each of which changes everything else. */
@@ -50,11 +51,14 @@ static void run(model it, int events) {
             nextev_resource_release(it.resource, first, NULL);
         nextev_resource_serve_next(it.resource, NULL, NULL, NULL);
         OK(nextev_level_add(it.level, (double)(id % 7) - 2.75));
-        for (int i = 0; i < 5; i++) OK(nextev_tally_add(it.tally, id % 6 ? (1 + event.time_f64 / (100 + i)) * (id % 9 ? 1 : -1) : 0));
+        for (int i = 0; i < 5; i++)
+            OK(nextev_tally_add(it.tally,
+                                id % 6 ? (1 + event.time_f64 / (100 + i)) * (id % 9 ? 1 : -1) : 0));
     }
 }
 
-/* With a series, a passive event, posts ahead, moves, a refusal, and events that a shrink displaced. */
+/* With a series, a passive event, posts ahead, moves, a refusal, and events that a shrink
+ * displaced. */
 static void fill(model it, nextev_clock clock) {
     nextev_calendar *const c = it.calendar;
     nextev_token tokens[80];
@@ -67,13 +71,16 @@ static void fill(model it, nextev_clock clock) {
             OK(clock ? nextev_calendar_post_every_f64(c, 0.5, 3.1, 0, NULL, NULL, id, out)
                      : nextev_calendar_post_every(c, 1, 3, 0, NULL, NULL, id, out));
         else if (clock)
-            OK((i % 4 ? nextev_calendar_post_f64 : nextev_calendar_post_ahead_f64)(c, time, priority, NULL, NULL, id, out));
+            OK((i % 4 ? nextev_calendar_post_f64
+                      : nextev_calendar_post_ahead_f64)(c, time, priority, NULL, NULL, id, out));
         else
-            OK((i % 4 ? nextev_calendar_post : nextev_calendar_post_ahead)(c, time, priority, NULL, NULL, id, out));
+            OK((i % 4 ? nextev_calendar_post : nextev_calendar_post_ahead)(c, time, priority, NULL,
+                                                                           NULL, id, out));
     }
     OK(nextev_calendar_set_passive(c, tokens[70], true));
     for (int i = 0; i < 70; i += 9)
-        OK(clock ? nextev_calendar_reschedule_f64(c, tokens[i], 30) : nextev_calendar_reschedule(c, tokens[i], 30));
+        OK(clock ? nextev_calendar_reschedule_f64(c, tokens[i], 30)
+                 : nextev_calendar_reschedule(c, tokens[i], 30));
     CHECK(nextev_calendar_post(c, -1, 0, NULL, NULL, NULL, NULL) != NEXTEV_OK);
     OK(nextev_calendar_set_same_time_limit(c, 99));
     OK(nextev_queue_list_set_seed(it.list, 7) | nextev_queue_list_set_capacity(it.list, 20));
@@ -84,11 +91,16 @@ static void fill(model it, nextev_clock clock) {
 
 static nextev_status save(model it, int type, void *bytes, size_t size, size_t *needed) {
     switch (type) {
-    case CALENDAR: return nextev_calendar_save(it.calendar, bytes, size, needed);
-    case LIST: return nextev_queue_list_save(it.list, bytes, size, needed);
-    case RESOURCE: return nextev_resource_save(it.resource, bytes, size, needed);
-    case LEVEL: return nextev_level_save(it.level, bytes, size, needed);
-    default: return nextev_tally_save(it.tally, bytes, size, needed);
+    case CALENDAR:
+        return nextev_calendar_save(it.calendar, bytes, size, needed);
+    case LIST:
+        return nextev_queue_list_save(it.list, bytes, size, needed);
+    case RESOURCE:
+        return nextev_resource_save(it.resource, bytes, size, needed);
+    case LEVEL:
+        return nextev_level_save(it.level, bytes, size, needed);
+    default:
+        return nextev_tally_save(it.tally, bytes, size, needed);
     }
 }
 
@@ -101,11 +113,16 @@ static struct {
 
 static nextev_status load(model it, int type, const void *bytes, size_t size) {
     switch (type) {
-    case CALENDAR: return nextev_calendar_load(it.calendar, bytes, size, items.events, items.counts[0]);
-    case LIST: return nextev_queue_list_load(it.list, bytes, size, items.entities[0], items.counts[1]);
-    case RESOURCE: return nextev_resource_load(it.resource, bytes, size, items.entities[1], items.counts[2]);
-    case LEVEL: return nextev_level_load(it.level, bytes, size);
-    default: return nextev_tally_load(it.tally, bytes, size);
+    case CALENDAR:
+        return nextev_calendar_load(it.calendar, bytes, size, items.events, items.counts[0]);
+    case LIST:
+        return nextev_queue_list_load(it.list, bytes, size, items.entities[0], items.counts[1]);
+    case RESOURCE:
+        return nextev_resource_load(it.resource, bytes, size, items.entities[1], items.counts[2]);
+    case LEVEL:
+        return nextev_level_load(it.level, bytes, size);
+    default:
+        return nextev_tally_load(it.tally, bytes, size);
     }
 }
 
@@ -115,10 +132,13 @@ static blob list_items(model it) {
     void *entities[80];
     char *end = (char *)out.bytes;
     for (nextev_event event; nextev_calendar_scan(it.calendar, &cursor, &event) == NEXTEV_OK;)
-        end += sprintf(end, "0 %u %u %u\n", (unsigned)(uintptr_t)event.data, (unsigned)(event.token >> 32), (unsigned)event.token);
+        end += sprintf(end, "0 %u %u %u\n", (unsigned)(uintptr_t)event.data,
+                       (unsigned)(event.token >> 32), (unsigned)event.token);
     for (unsigned kind = 1; kind <= 2; kind++) {
-        const size_t count = kind == 1 ? nextev_queue_list_entities(it.list, entities, 80) : nextev_resource_entities(it.resource, entities, 80);
-        for (size_t i = 0; i < count; i++) end += sprintf(end, "%u %u 0 0\n", kind, (unsigned)(uintptr_t)entities[i]);
+        const size_t count = kind == 1 ? nextev_queue_list_entities(it.list, entities, 80)
+                                       : nextev_resource_entities(it.resource, entities, 80);
+        for (size_t i = 0; i < count; i++)
+            end += sprintf(end, "%u %u 0 0\n", kind, (unsigned)(uintptr_t)entities[i]);
     }
     out.size = (size_t)(end - (char *)out.bytes);
     return out;
@@ -128,10 +148,12 @@ static void read_items(const blob *list) {
     unsigned kind, id, high, low;
     int used;
     memset(&items, 0, sizeof items);
-    for (const char *at = (const char *)list->bytes; sscanf(at, "%u %u %u %u%n", &kind, &id, &high, &low, &used) == 4; at += used) {
+    for (const char *at = (const char *)list->bytes;
+         sscanf(at, "%u %u %u %u%n", &kind, &id, &high, &low, &used) == 4; at += used) {
         const size_t index = items.counts[kind]++;
         if (kind == 0)
-            items.events[index].token = (uint64_t)high << 32 | low, items.events[index].data = WORD(id);
+            items.events[index].token = (uint64_t)high << 32 | low,
+            items.events[index].data = WORD(id);
         else
             items.entities[kind - 1][index] = WORD(id);
     }
@@ -139,7 +161,8 @@ static void read_items(const blob *list) {
 
 static bool is_new;
 
-static blob stored(const char *folder, const char *name, nextev_clock clock, const char *ending, const blob *fresh) {
+static blob stored(const char *folder, const char *name, nextev_clock clock, const char *ending,
+                   const blob *fresh) {
     char path[4096];
     blob it = {{0}, 0};
     snprintf(path, sizeof path, "%s/%s-%s-1.%s", folder, name, clock ? "f64" : "ticks", ending);
@@ -147,7 +170,8 @@ static blob stored(const char *folder, const char *name, nextev_clock clock, con
     if (file) {
         it.size = fread(it.bytes, 1, sizeof it.bytes, file);
     } else {
-        CHECK((file = fopen(path, "wb")) && fwrite(fresh->bytes, 1, fresh->size, file) == fresh->size);
+        CHECK((file = fopen(path, "wb")) &&
+              fwrite(fresh->bytes, 1, fresh->size, file) == fresh->size);
         it = *fresh, is_new = true;
     }
     CHECK(fclose(file) == 0);
@@ -162,11 +186,16 @@ static blob describe(model it) {
     nextev_summary level, tally;
     nextev_queue_stats line = stats_of(it.list);
     OK(nextev_calendar_same_time_stats(it.calendar, NULL, &taken, NULL));
-    OK(nextev_level_stats(it.level, &level, sizeof level) | nextev_tally_stats(it.tally, &tally, sizeof tally));
-    end += sprintf(end, "%u %u %d %u %u %u %u\n", (unsigned)taken, (unsigned)nextev_calendar_fingerprint(it.calendar),
-        nextev_calendar_first_refusal(it.calendar), (unsigned)nextev_calendar_active_len(it.calendar),
-        nextev_checksum(&line, sizeof line), nextev_checksum(&level, sizeof level), nextev_checksum(&tally, sizeof tally));
-    end += sprintf(end, "%.9f %.9f\n", nextev_tally_quantile(it.tally, 0.7), nextev_tally_half_width(it.tally, 0.9));
+    OK(nextev_level_stats(it.level, &level, sizeof level) |
+       nextev_tally_stats(it.tally, &tally, sizeof tally));
+    end += sprintf(end, "%u %u %d %u %u %u %u\n", (unsigned)taken,
+                   (unsigned)nextev_calendar_fingerprint(it.calendar),
+                   nextev_calendar_first_refusal(it.calendar),
+                   (unsigned)nextev_calendar_active_len(it.calendar),
+                   nextev_checksum(&line, sizeof line), nextev_checksum(&level, sizeof level),
+                   nextev_checksum(&tally, sizeof tally));
+    end += sprintf(end, "%.9f %.9f\n", nextev_tally_quantile(it.tally, 0.7),
+                   nextev_tally_half_width(it.tally, 0.9));
     end += nextev_resource_report(it.resource, "shop", end, 1000);
     out.size = (size_t)(end - (char *)out.bytes);
     return out;
@@ -195,7 +224,8 @@ static void bad_bytes_change_nothing(model it, int type, blob good) {
 }
 
 static void check_clock(const char *folder, nextev_clock clock) {
-    const model unbroken = create(clock), loaded = create(clock), early = create(clock), other = create(!clock);
+    const model unbroken = create(clock), loaded = create(clock), early = create(clock),
+                other = create(!clock);
     fill(unbroken, clock);
     blob fresh = list_items(unbroken), file = stored(folder, "items", clock, "txt", &fresh);
     read_items(&file);
@@ -209,7 +239,8 @@ static void check_clock(const char *folder, nextev_clock clock) {
         OK(load(loaded, type, file.bytes, file.size));
         bad_bytes_change_nothing(loaded, type, file);
         if (type != TALLY) CHECK(load(other, type, file.bytes, file.size) == NEXTEV_WRONG_CLOCK);
-        if (type != TALLY && type != CALENDAR) CHECK(load(early, type, file.bytes, file.size) == NEXTEV_TIME_IN_PAST);
+        if (type != TALLY && type != CALENDAR)
+            CHECK(load(early, type, file.bytes, file.size) == NEXTEV_TIME_IN_PAST);
         if (type > RESOURCE) continue;
         items.counts[type]--;
         CHECK(load(loaded, type, file.bytes, file.size) == NEXTEV_NOT_FOUND);

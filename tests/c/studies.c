@@ -58,7 +58,8 @@ static void a_breakdown_interrupts_a_job(void) {
     OK(nextev_resource_set_servers(shop, 0));
     OK(nextev_resource_next_victim(shop, &victim, NULL));
     OK(nextev_resource_evict(shop, victim, true));
-    CHECK(!asks(4, 'C', 1) && serves("") && nextev_resource_evict(shop, victim, true) == NEXTEV_NOT_FOUND);
+    CHECK(!asks(4, 'C', 1) && serves("") &&
+          nextev_resource_evict(shop, victim, true) == NEXTEV_NOT_FOUND);
     OK(nextev_calendar_advance_to(calendar, 7));
     OK(nextev_resource_set_servers(shop, 1));
     CHECK(serves("B"));
@@ -78,7 +79,8 @@ static void preemption_takes_no_server_that_is_off_duty(void) {
     OK(nextev_resource_set_servers(shop, 1));
     OK(nextev_resource_set_priority(shop, WORD('C'), 0.5));
     OK(nextev_resource_preempt(shop, WORD('X'), 1, &victim));
-    CHECK(victim == WORD('B') && nextev_resource_preempt(shop, WORD('Y'), 1, NULL) == NEXTEV_NOT_FOUND);
+    CHECK(victim == WORD('B') &&
+          nextev_resource_preempt(shop, WORD('Y'), 1, NULL) == NEXTEV_NOT_FOUND);
 }
 
 static void tallies(void) {

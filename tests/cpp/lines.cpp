@@ -71,7 +71,36 @@ static void study() {
           waits.stats().count == 0);
 }
 
+static void several_servers_at_once() {
+    nextev::calendar<> calendar;
+    nextev::resource<int> desk(calendar, 4);
+    std::vector<int64_t> starts;
+    const std::function<void(int)> start = [&](int job) {
+        starts.push_back(calendar.now());
+        calendar.post_in(10, [&, job] {
+            desk.release(job);
+            while (const auto next = desk.serve_next()) start(next->entity);
+        });
+    };
+    for (int job = 0; job < 3; job++)
+        calendar.post(job, [&, job] {
+            if (desk.request_units(job, job < 2 ? 3 : 1) == nextev::admission::granted) start(job);
+        });
+    calendar.run();
+    CHECK(starts == std::vector<int64_t>{0, 10, 10} && desk.server_stats().utilisation == 0.875);
+    CHECK(refuses(NEXTEV_INVALID_ARGUMENT, [&] { desk.request_units(1, -1); }));
+
+    desk.request_units(1, 2, 5), desk.request_units(2, 2, 7), desk.request(3, 1),
+        desk.request(4, 0);
+    CHECK(desk.next_victim()->entity == 1 && desk.set_priority(1, 9) &&
+          desk.next_victim()->priority == 7);
+    CHECK(desk.set_priority(4, 2) && !desk.set_priority(5, 2) && !desk.evict(3, true));
+    CHECK(desk.evict(2, true) && desk.entities() == std::vector<int>{1, 2, 4, 3});
+    CHECK(desk.serve_next()->resumed && desk.evict(1, false) && desk.server_stats().preempted == 2);
+}
+
 int main() {
+    several_servers_at_once();
     loops();
     study();
 }

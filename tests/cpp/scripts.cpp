@@ -62,8 +62,9 @@ template <class Calendar> struct Calendars : World {
     bool traced = false, may_throw = false;
 
     auto find(nextev::token token) {
-        return std::find_if(pending.begin(), pending.end(),
-                            [&](const auto &it) { return token != nextev::token{} && it.second.token == token; });
+        return std::find_if(pending.begin(), pending.end(), [&](const auto &it) {
+            return token != nextev::token{} && it.second.token == token;
+        });
     }
     void forget() { pending.clear(), tokens.resize(1), now = 0, era++; }
     void destroy() {
@@ -98,13 +99,17 @@ template <class Calendar> struct Calendars : World {
         } else {
             const int id = it.id, posted_in = era;
             if (!it.has_guest && draw(2))
-                return calendar->post_in(delay, priority, [id, posted_in] { static_cast<Calendars *>(present)->ran(id, posted_in); });
+                return calendar->post_in(delay, priority, [id, posted_in] {
+                    static_cast<Calendars *>(present)->ran(id, posted_in);
+                });
             if (!it.has_guest)
-                return calendar->post_in(delay, priority, [this, id, posted_in] { ran(id, posted_in); });
+                return calendar->post_in(delay, priority,
+                                         [this, id, posted_in] { ran(id, posted_in); });
             auto process = [this, posted_in, guest = Guest(id)] { ran(guest.id, posted_in); };
             const auto cancel = [this] { callback(); };
             if (it.period)
-                return calendar->post_every(now + delay, it.period, priority, std::move(process), cancel);
+                return calendar->post_every(now + delay, it.period, priority, std::move(process),
+                                            cancel);
             return draw(2) ? calendar->post_in(delay, priority, std::move(process))
                            : calendar->post_in(delay, priority, std::move(process), cancel);
         }
@@ -141,7 +146,8 @@ template <class Calendar> struct Calendars : World {
         if (!calendar) return;
         const bool could_throw = std::exchange(may_throw, may_throw && !from_destructor);
         const nextev::detail::at_exit restore([&] { may_throw = could_throw; });
-        const nextev::token token = tokens[tokens.size() - 1 - draw(unsigned(std::min<size_t>(tokens.size(), 9)))];
+        const nextev::token token =
+            tokens[tokens.size() - 1 - draw(unsigned(std::min<size_t>(tokens.size(), 9)))];
         const auto found = find(token);
         const bool is_pending = found != pending.end();
         const unsigned choice = draw(200);
@@ -200,7 +206,8 @@ template <class Calendar> struct Calendars : World {
         int held = 0, index = 0;
         for (const auto &[key, it] : pending) {
             CHECK(events[size_t(index++)].token == it.token);
-            if constexpr (has_values) CHECK(index % 5 || calendar->get(it.token)->value.id == it.id);
+            if constexpr (has_values)
+                CHECK(index % 5 || calendar->get(it.token)->value.id == it.id);
             held += it.has_guest;
         }
         CHECK(guests == held);
@@ -217,7 +224,9 @@ template <class Calendar> struct Calendars : World {
             } else if (choice < 96) {
                 traced = draw(2);
                 calendar->set_trace(nullptr);
-                if (traced) calendar->set_trace([this](auto action, const auto &event) { hook(action, event); });
+                if (traced)
+                    calendar->set_trace(
+                        [this](auto action, const auto &event) { hook(action, event); });
             } else if (choice < 98) {
                 reload();
             } else {
@@ -244,7 +253,8 @@ struct Queues : World {
             if (!discarding) pending.emplace(time, count);
             return queue->insert(time, Guest(count));
         }
-        const auto first = pending.empty() ? decltype(pending)::node_type() : pending.extract(pending.begin());
+        const auto first =
+            pending.empty() ? decltype(pending)::node_type() : pending.extract(pending.begin());
         if (first) last = first.key();
         const auto popped = queue->pop();
         CHECK(bool(popped) == bool(first) && (!first || popped->second.id == first.mapped()));

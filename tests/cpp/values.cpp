@@ -53,7 +53,17 @@ static void values_that_compare() {
     CHECK(calendar.pop()->value == text && calendar.empty());
 }
 
+static void finding_gives_the_first_to_run_wherever_it_is() {
+    nextev::value_calendar<std::pair<int64_t, int64_t>> calendar;
+    for (int64_t i = 0; i < 5000; i++) calendar.post(i * 7919 % 1000, i % 3, {i % 2500, 0});
+    std::set<int64_t> seen;
+    for (const auto &event : calendar.events())
+        if (seen.insert(event.value.first).second && seen.size() % 50 < 2)
+            CHECK(calendar.find(event.value)->token == event.token);
+}
+
 int main() {
+    finding_gives_the_first_to_run_wherever_it_is();
     pointers();
     owners();
     values_that_compare();

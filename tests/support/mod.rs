@@ -41,7 +41,10 @@ pub fn output(command: &mut Command) -> String {
 }
 
 pub fn compiler(standard: &str) -> Command {
-    let mut build = cc::Build::new();
+    compiler_from(cc::Build::new(), standard)
+}
+
+fn compiler_from(mut build: cc::Build, standard: &str) -> Command {
     build.cargo_metadata(false).host(HOST.trim()).target(HOST.trim()).opt_level(1).debug(false);
     build.cpp(standard.contains("++")).std(standard).include("include");
     let mut command = build.get_compiler().to_command();
@@ -49,11 +52,21 @@ pub fn compiler(standard: &str) -> Command {
     command
 }
 
-/// `variant` keeps builds of one source apart.
+/// `variant` keeps builds of one source apart. One that starts with "clang" is built by that.
 pub fn build(source: &Path, variant: &str, flags: &[&str]) -> PathBuf {
     let name = source.file_name().unwrap().to_str().unwrap();
-    let program = Path::new(SCRATCH).join(format!("{name}.{variant}"));
-    let mut command = compiler(if name.ends_with(".c") { "c99" } else { "c++17" });
+    let is_process = source.parent().unwrap().ends_with("processes");
+    let standard = match name.ends_with(".c") {
+        true => "c99",
+        false if is_process => "c++20",
+        false => "c++17",
+    };
+    let program = Path::new(SCRATCH).join(format!("{name}.{standard}.{variant}"));
+    let mut tool = cc::Build::new();
+    if variant.starts_with("clang") {
+        tool.compiler("clang++");
+    }
+    let mut command = compiler_from(tool, standard);
     if name.starts_with("no_exceptions") {
         command.args(["-fno-exceptions", "-fno-rtti"]);
     }

@@ -11,9 +11,12 @@
 namespace nextev::detail {
 
 // The calendar itself stands for an exception that there was no memory to keep.
-inline void send_failure(nextev_calendar *calendar, std::exception_ptr exception) noexcept {
+NEXTEV_DETAIL_COLD inline bool send_failure(nextev_calendar *calendar) noexcept {
+    std::exception_ptr exception = std::current_exception();
+    if (!exception) return false;
     void *const kept = new (std::nothrow) std::exception_ptr(std::move(exception));
     nextev_calendar_fail(calendar, kept ? kept : calendar);
+    return true;
 }
 
 inline std::exception_ptr take_failure(nextev_calendar *calendar) noexcept {
@@ -24,14 +27,14 @@ inline std::exception_ptr take_failure(nextev_calendar *calendar) noexcept {
     return *owned;
 }
 
-template <class F> NEXTEV_DETAIL_THROWS void catching([[maybe_unused]] nextev_calendar *calendar, F body) {
+template <class F>
+NEXTEV_DETAIL_THROWS void catching([[maybe_unused]] nextev_calendar *calendar, F body) {
 #ifdef NEXTEV_DETAIL_EXCEPTIONS
     try {
         body();
     } catch (...) {
         // What is no C++ exception, such as a thread's cancellation, has to go on unwinding.
-        if (!std::current_exception()) throw;
-        send_failure(calendar, std::current_exception());
+        if (!send_failure(calendar)) throw;
     }
 #else
     body();
@@ -85,7 +88,7 @@ struct companion {
 };
 
 struct calendar_state : owned_state<nextev_calendar> {
-    pair_pool pairs;
+    plain_pool plain_cells;
     std::shared_ptr<void> trace;
     std::unique_ptr<companion> processes;
     std::uint64_t loads = 0;
@@ -97,7 +100,7 @@ struct calendar_state : owned_state<nextev_calendar> {
     void discard_values() noexcept {
         if (processes) processes->discard();
         held.clear();
-        if (!held.is_closed) return pairs.clear();
+        if (!held.is_closed) return plain_cells.clear();
         // From inside one of its own events, this ends the run.
         nextev_calendar_stop(library.get());
         std::exchange(trace, nullptr);

@@ -34,7 +34,8 @@ NEXTEV_DETAIL_THROWS std::optional<T> ask(F function, Arguments... arguments) {
     return found(function(arguments..., &answer)) ? std::optional<T>(answer) : std::nullopt;
 }
 
-template <class Stats, class F, class Handle> NEXTEV_DETAIL_THROWS Stats read_stats(F function, Handle *handle) {
+template <class Stats, class F, class Handle>
+NEXTEV_DETAIL_THROWS Stats read_stats(F function, Handle *handle) {
     Stats stats{};
     return check(function(handle, &stats, sizeof stats)), stats;
 }

@@ -17,16 +17,19 @@
 #endif
 
 // Marks whatever throws, catches or cleans up after an exception. Without exceptions that is other
-// code, so it gets another name, or the linker would keep just one of the two for the whole program.
+// code, so it gets another name, or the linker would keep just one of the two for the whole
+// program.
 #if !defined(NEXTEV_DETAIL_EXCEPTIONS) && defined(__GNUC__)
-#define NEXTEV_DETAIL_THROWS __attribute__((abi_tag("no_exceptions")))
+#define NEXTEV_DETAIL_THROWS [[gnu::abi_tag("no_exceptions")]]
 #else
 #define NEXTEV_DETAIL_THROWS
 #endif
 
-// Keeps the handling of a refusal out of its callers.
+// These keep what is seldom needed, such as the handling of a refusal, out of its callers.
 #ifdef __GNUC__
 #define NEXTEV_DETAIL_COLD __attribute__((cold, noinline))
+#define NEXTEV_DETAIL_NOINLINE __attribute__((noinline))
 #else
+#define NEXTEV_DETAIL_NOINLINE
 #define NEXTEV_DETAIL_COLD
 #endif

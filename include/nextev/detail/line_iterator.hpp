@@ -51,7 +51,9 @@ private:
 
     maybe word() const { return current_ ? maybe(to_word(*current_)) : std::nullopt; }
     bool waits(void *it) const { return nextev_queue_list_contains(list_, it); }
-    NEXTEV_DETAIL_THROWS maybe behind(void *it) const { return ask<void *>(nextev_queue_list_succ, list_, it); }
+    NEXTEV_DETAIL_THROWS maybe behind(void *it) const {
+        return ask<void *>(nextev_queue_list_succ, list_, it);
+    }
 
     // Whether it is a later arrival that this iterator has not met. If so, it now has.
     NEXTEV_DETAIL_THROWS bool meet(void *it) {

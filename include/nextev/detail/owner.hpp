@@ -1,5 +1,5 @@
-// Owning a handle together with the user's values, whose code may call their container or destroy it
-// at any moment.
+// Owning a handle together with the user's values, whose code may call their container or destroy
+// it at any moment.
 #pragma once
 
 #include "calls.hpp"
@@ -32,7 +32,9 @@ public:
     State &operator*() const noexcept { return state_; }
 
 private:
-    NEXTEV_DETAIL_COLD static void let_go(State &state) noexcept { std::exchange(state.self, nullptr); }
+    NEXTEV_DETAIL_COLD static void let_go(State &state) noexcept {
+        std::exchange(state.self, nullptr);
+    }
     State &state_;
 };
 

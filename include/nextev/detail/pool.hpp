@@ -129,7 +129,8 @@ private:
     // So that a class's own operator new, which may want arguments or be deleted, is left alone.
     template <class T> struct box { T value; };
     template <class T>
-    static constexpr bool fits = sizeof(T) <= sizeof(cell::bytes) && alignof(T) <= alignof(std::max_align_t);
+    static constexpr bool fits = sizeof(T) <= sizeof(cell::bytes) &&
+                                 alignof(T) <= alignof(std::max_align_t);
 
     NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD void grow() {
         cells_.grow([this](cell &it) { it.owner = this, release(it); });
@@ -139,48 +140,41 @@ private:
     cell *free_ = nullptr;
 };
 
-// Homes for closures of two words that need no destructor, such as [this, id]. They are a quarter of
-// the size of the others, since a cell finds its pool from its address alone.
-class pair_pool {
+// Homes for closures of up to three words that need no destructor, such as [this, id]. They are
+// half the size of the others, and quicker.
+class plain_pool {
 public:
-    union cell {
-        cell *next_free;
-        alignas(16) unsigned char bytes[16];
+    struct alignas(32) cell {
+        union {
+            cell *next_free;
+            unsigned char bytes[24];
+        };
+        plain_pool *owner;
     };
 
-    pair_pool() = default;
-    pair_pool(const pair_pool &) = delete;
+    plain_pool() = default;
+    plain_pool(const plain_pool &) = delete;
 
     NEXTEV_DETAIL_THROWS cell *take() {
         if (!free_) grow();
         return std::exchange(free_, free_->next_free);
     }
     static void release(void *home) noexcept {
-        pair_pool &owner = *reinterpret_cast<page *>(std::uintptr_t(home) & ~(sizeof(page) - 1))->owner;
         cell *const it = static_cast<cell *>(home);
-        it->next_free = std::exchange(owner.free_, it);
+        it->next_free = std::exchange(it->owner->free_, it);
     }
     void clear() noexcept {
         free_ = nullptr;
-        pages_.for_each([this](page &it) { add(it); });
+        cells_.for_each([](cell &it) { release(&it); });
     }
-    bool owns(const void *home) const noexcept { return pages_.contain(home); }
+    bool owns(const void *home) const noexcept { return cells_.contain(home); }
 
 private:
-    struct alignas(1024) page {
-        pair_pool *owner;
-        cell cells[63];
-    };
-
-    void add(page &it) noexcept {
-        it.owner = this;
-        for (std::size_t i = 63; i-- > 0;) release(it.cells + i);
-    }
     NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD void grow() {
-        pages_.grow([this](page &it) { add(it); });
+        cells_.grow([this](cell &it) { it.owner = this, release(&it); });
     }
 
-    blocks<page, 1, 12> pages_;
+    blocks<cell, 16, 13> cells_;
     cell *free_ = nullptr;
 };
 

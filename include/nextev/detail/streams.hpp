@@ -25,7 +25,8 @@ template <class T> struct as_number {
         same_size_integer<T> bits;
         std::memcpy(&bits, &value, sizeof value);
         char bytes[sizeof value];
-        for (std::size_t i = 0; i < sizeof value; i++) bytes[i] = char(std::uint64_t(bits) >> 8 * i);
+        for (std::size_t i = 0; i < sizeof value; i++)
+            bytes[i] = char(std::uint64_t(bits) >> 8 * i);
         out.write(bytes, sizeof bytes);
     }
     NEXTEV_DETAIL_THROWS T operator()(std::istream &in) const {
@@ -51,7 +52,9 @@ NEXTEV_DETAIL_THROWS std::ostream &write_state(std::ostream &out, Save save, con
 
 // `write` is given a stream, and writes all `count` values to it.
 template <class Save, class Handle, class Write>
-NEXTEV_DETAIL_THROWS std::ostream &write_with_items(std::ostream &out, Save save, const Handle *handle, std::size_t count, Write write) {
+NEXTEV_DETAIL_THROWS std::ostream &write_with_items(std::ostream &out, Save save,
+                                                    const Handle *handle, std::size_t count,
+                                                    Write write) {
     std::ostringstream items;
     as_number<std::uint32_t>()(items, std::uint32_t(count));
     write(items);
@@ -63,7 +66,8 @@ NEXTEV_DETAIL_THROWS std::ostream &write_with_items(std::ostream &out, Save save
 }
 
 // Appends up to `count` bytes, and takes memory only for those that come.
-NEXTEV_DETAIL_THROWS inline void read_more(std::istream &in, std::string &bytes, std::uint64_t count) {
+NEXTEV_DETAIL_THROWS inline void read_more(std::istream &in, std::string &bytes,
+                                           std::uint64_t count) {
     for (char piece[4096]; count > 0 && in; count -= std::uint64_t(in.gcount())) {
         in.read(piece, std::streamsize(count < sizeof piece ? count : sizeof piece));
         bytes.append(piece, std::size_t(in.gcount()));
@@ -82,7 +86,8 @@ NEXTEV_DETAIL_THROWS inline std::string read_state(std::istream &in) {
     return bytes;
 }
 
-template <class Load, class Handle> NEXTEV_DETAIL_THROWS bool load_state(std::istream &in, Load load, Handle *handle) {
+template <class Load, class Handle>
+NEXTEV_DETAIL_THROWS bool load_state(std::istream &in, Load load, Handle *handle) {
     const std::string bytes = read_state(in);
     return check(load(handle, bytes.data(), bytes.size()));
 }
@@ -90,7 +95,8 @@ template <class Load, class Handle> NEXTEV_DETAIL_THROWS bool load_state(std::is
 // Reads a state into `state`, and calls `read` once for each value that follows it. `read` sees no
 // byte before the library and the checksum have vouched for them all.
 template <class Load, class Handle, class Read>
-NEXTEV_DETAIL_THROWS nextev_status read_with_items(std::istream &in, Load load, Handle *handle, std::string &state, Read read) {
+NEXTEV_DETAIL_THROWS nextev_status read_with_items(std::istream &in, Load load, Handle *handle,
+                                                   std::string &state, Read read) {
     if (!handle) return NEXTEV_INVALID_ARGUMENT;
     state = read_state(in);
     // Values that are missing are the last thing that the library looks at.
@@ -106,12 +112,14 @@ NEXTEV_DETAIL_THROWS nextev_status read_with_items(std::istream &in, Load load, 
     // The state has several bytes for each value, so this holds memory in proportion to the input.
     if (count > state.size()) return NEXTEV_DAMAGED;
     for (std::uint32_t i = 0; i < count && items; i++) read(items);
-    return items && items.peek() == std::istringstream::traits_type::eof() ? NEXTEV_OK : NEXTEV_DAMAGED;
+    return items && items.peek() == std::istringstream::traits_type::eof() ? NEXTEV_OK
+                                                                           : NEXTEV_DAMAGED;
 }
 
 template <class Entity, class Save, class Handle, class Write>
 NEXTEV_DETAIL_THROWS std::ostream &save_entities(std::ostream &out, Save save, const Handle *handle,
-                            const std::vector<Entity> &entities, Write &write) {
+                                                 const std::vector<Entity> &entities,
+                                                 Write &write) {
     return write_with_items(out, save, handle, entities.size(), [&](std::ostream &items) {
         for (const Entity &entity : entities) write(items, entity);
     });
@@ -121,9 +129,12 @@ template <class Entity, class Load, class Handle, class Read>
 NEXTEV_DETAIL_THROWS bool load_entities(std::istream &in, Load load, Handle *handle, Read &read) {
     std::string state;
     std::vector<void *> words;
-    const auto read_one = [&](std::istream &items) { words.push_back(to_word<Entity>(read(items))); };
+    const auto read_one = [&](std::istream &items) {
+        words.push_back(to_word<Entity>(read(items)));
+    };
     if (!check(read_with_items(in, load, handle, state, read_one))) return false;
-    const nextev_status status = load(handle, state.data(), state.size(), words.data(), words.size());
+    const nextev_status status =
+        load(handle, state.data(), state.size(), words.data(), words.size());
     return check(status == NEXTEV_NOT_FOUND ? NEXTEV_DAMAGED : status);
 }
 

@@ -21,6 +21,11 @@ impl Engine {
         self.rungs.buckets().map(|list| self.pool.entries(list))
     }
 
+    /// Whether every entry in the buckets is later than this.
+    pub fn precedes_buckets(&self, time: i64) -> bool {
+        time <= self.rungs.floor()
+    }
+
     /// Every entry, dead or not.
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.sorted_parts().flatten().chain(self.buckets().flatten())

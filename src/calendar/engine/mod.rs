@@ -67,7 +67,8 @@ pub(crate) struct Engine {
     /// `spare` allows for entries that are put back.
     puts_back: bool,
     dead: usize,
-    /// The bottom has spilled since the last search.
+    /// The bottom has spilled since the last search. Without this, a crowd at one time with distinct
+    /// priorities takes four times as long.
     is_filling: bool,
     pace: Pace,
     sorter: Sorter,
