@@ -11,8 +11,10 @@ fn generate_header() {
     println!("cargo::rerun-if-changed=src/ffi");
     let mut config = cbindgen::Config::from_file("src/ffi/cbindgen.toml").expect("a valid config");
     config.after_includes = Some(format!(
-        "\n#define NEXTEV_VERSION_MAJOR {}\n#define NEXTEV_VERSION_MINOR {}\n\
-         #define NEXTEV_VERSION_PATCH {}\n#define NEXTEV_VERSION \"{}\"\n{}",
+        "\n/// The first number of this header's version.\n#define NEXTEV_VERSION_MAJOR {}\n\
+         /// The second number.\n#define NEXTEV_VERSION_MINOR {}\n\
+         /// The third number.\n#define NEXTEV_VERSION_PATCH {}\n\
+         /// This header's version, as text.\n#define NEXTEV_VERSION \"{}\"\n{}",
         env!("CARGO_PKG_VERSION_MAJOR"),
         env!("CARGO_PKG_VERSION_MINOR"),
         env!("CARGO_PKG_VERSION_PATCH"),

@@ -4,7 +4,7 @@ mod support;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use support::*;
 
 const MM1: &str = "bindings/c/examples/mm1.c";
@@ -138,8 +138,10 @@ fn symbols(binary: &Path, which: &str) -> BTreeSet<String> {
 fn the_library_exports_just_the_header_and_the_c_tests_call_it_all() {
     let exported = symbols(&RELEASE.join("libnextev.so"), "--defined-only");
     let header = std::fs::read_to_string("include/nextev.h").unwrap();
-    let before_brackets =
-        header.lines().filter_map(|it| it.split_once('(')?.0.rsplit([' ', '*']).next());
+    let before_brackets = header
+        .lines()
+        .filter(|it| !it.starts_with("//"))
+        .filter_map(|it| it.split_once('(')?.0.rsplit([' ', '*']).next());
     let declared = before_brackets.filter(|name| name.starts_with("nextev_")).map(String::from);
     assert_eq!(exported, declared.collect());
 
@@ -151,6 +153,30 @@ fn the_library_exports_just_the_header_and_the_c_tests_call_it_all() {
 #[test]
 fn mm1_prints_laws_figures() {
     assert_laws_figures(&output(&mut Command::new(build(MM1.as_ref(), "example", &[]))));
+}
+
+#[test]
+fn a_killed_run_resumes_from_its_checkpoint_to_the_same_result() {
+    let program = build("bindings/c/examples/checkpoint.c".as_ref(), "example", &[]);
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("state");
+    let command = || {
+        let mut command = Command::new(&program);
+        command.arg(&file).arg("2000000");
+        command
+    };
+    let unbroken = output(&mut command());
+    for _ in 0..3 {
+        let (before, mut run) =
+            (std::fs::read(&file).ok(), command().stderr(Stdio::null()).spawn().unwrap());
+        while std::fs::read(&file).ok() == before {
+            assert!(run.try_wait().unwrap().is_none());
+        }
+        run.kill().and_then(|()| run.wait()).unwrap();
+    }
+    let resumed = command().output().unwrap();
+    assert!(numbers(&String::from_utf8_lossy(&resumed.stderr))[0] > 0.0);
+    assert!(unbroken.starts_with("2000000 customers") && resumed.stdout == unbroken.as_bytes());
 }
 
 #[test]

@@ -224,7 +224,8 @@ public:
                 if constexpr (in_word) {
                     it.data = detail::to_word<T>(read_value(items));
                 } else {
-                    it.cancel = detail::drop, it.data = state->held.template put<T>(read_value(items));
+                    it.cancel = detail::drop,
+                    it.data = state->held.template put<T>(read_value(items));
                     pool::at(it.data).destroy = nullptr;
                 }
             });

@@ -4,9 +4,12 @@ use super::*;
 use crate::event_queue::{EventQueue, Offer};
 use std::ffi::c_void;
 
-/// An array heap of timed events, whose every operation has a worst-case bound (growth aside).
-/// Equal times leave in insertion order. A time before the last one popped is refused; until the
-/// first pop any time, negative too, is accepted. A peek restricts nothing.
+/// A heap of timed events, with no priorities and no cancelling.
+///
+/// Events of one time leave in the order in which they came, and masses of them are cheap. Every
+/// operation has a worst-case bound, apart from the growth of the heap. A time before the last one
+/// popped is refused. Until the first pop any time is accepted, even a negative one, and a peek
+/// restricts nothing.
 pub struct nextev_event_queue {
     inner: EventQueue<*mut c_void>,
     clock: Clock,
@@ -107,7 +110,7 @@ fn last_time<C: Time>(
     })
 }
 
-/// An empty queue. NULL for an unknown clock, or if memory runs out.
+/// Makes an empty queue. It returns NULL for an unknown clock, or if memory runs out.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_new(clock: nextev_clock) -> *mut nextev_event_queue {
     new_handle(
@@ -122,7 +125,9 @@ pub unsafe extern "C" fn nextev_event_queue_free(queue: *mut nextev_event_queue)
     unsafe { free_handle(queue) }
 }
 
-/// Adds an event. Errors: TIME_IN_PAST, OUT_OF_MEMORY. O(log n).
+/// Adds an event.
+///
+/// Errors: TIME_IN_PAST, OUT_OF_MEMORY. The cost is O(log n).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_insert(
     queue: Option<&mut nextev_event_queue>,
@@ -132,7 +137,7 @@ pub extern "C" fn nextev_event_queue_insert(
     insert(queue, time, event)
 }
 
-/// As nextev_event_queue_insert, on an f64 clock.
+/// Does as nextev_event_queue_insert, on an f64 clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_insert_f64(
     queue: Option<&mut nextev_event_queue>,
@@ -142,7 +147,9 @@ pub extern "C" fn nextev_event_queue_insert_f64(
     insert(queue, time, event)
 }
 
-/// Reads the next event. Errors: EMPTY.
+/// Reads the next event.
+///
+/// Errors: EMPTY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_peek(
     queue: Option<&nextev_event_queue>,
@@ -152,7 +159,7 @@ pub extern "C" fn nextev_event_queue_peek(
     peek(queue, time, event)
 }
 
-/// As nextev_event_queue_peek, on an f64 clock.
+/// Does as nextev_event_queue_peek, on an f64 clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_peek_f64(
     queue: Option<&nextev_event_queue>,
@@ -162,7 +169,9 @@ pub extern "C" fn nextev_event_queue_peek_f64(
     peek(queue, time, event)
 }
 
-/// Removes the next event. Errors: EMPTY. O(log n).
+/// Removes the next event.
+///
+/// Errors: EMPTY. The cost is O(log n).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_pop(
     queue: Option<&mut nextev_event_queue>,
@@ -172,7 +181,7 @@ pub extern "C" fn nextev_event_queue_pop(
     pop(queue, time, event)
 }
 
-/// As nextev_event_queue_pop, on an f64 clock.
+/// Does as nextev_event_queue_pop, on an f64 clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_pop_f64(
     queue: Option<&mut nextev_event_queue>,
@@ -182,7 +191,9 @@ pub extern "C" fn nextev_event_queue_pop_f64(
     pop(queue, time, event)
 }
 
-/// Reads the time last popped, the earliest that insert accepts. Errors: EMPTY before any pop.
+/// Reads the time last popped, the earliest that insert accepts.
+///
+/// Errors: EMPTY before any pop.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_last_time(
     queue: Option<&nextev_event_queue>,
@@ -191,7 +202,7 @@ pub extern "C" fn nextev_event_queue_last_time(
     last_time(queue, time)
 }
 
-/// As nextev_event_queue_last_time, on an f64 clock.
+/// Does as nextev_event_queue_last_time, on an f64 clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_last_time_f64(
     queue: Option<&nextev_event_queue>,
@@ -200,19 +211,19 @@ pub extern "C" fn nextev_event_queue_last_time_f64(
     last_time(queue, time)
 }
 
-/// The number of events.
+/// Returns the number of events.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_len(queue: Option<&nextev_event_queue>) -> usize {
     queue.map_or(0, |queue| queue.inner.len())
 }
 
-/// Whether there are no events.
+/// Returns whether there are no events.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_is_empty(queue: Option<&nextev_event_queue>) -> bool {
     queue.is_none_or(|queue| queue.inner.is_empty())
 }
 
-/// Removes every event and forgets the time last popped. Keeps the memory.
+/// Removes every event, and forgets the time last popped. The queue keeps its memory.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_clear(
     queue: Option<&mut nextev_event_queue>,
@@ -221,7 +232,8 @@ pub extern "C" fn nextev_event_queue_clear(
 }
 
 /// Makes room for `additional` more events, so that inserting them allocates nothing.
-/// Errors: OUT_OF_MEMORY. O(n).
+///
+/// Errors: OUT_OF_MEMORY. The cost is O(n).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_event_queue_reserve(
     queue: Option<&mut nextev_event_queue>,

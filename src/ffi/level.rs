@@ -6,13 +6,16 @@ use super::tally::nextev_summary;
 use super::*;
 use crate::stats::level::Level;
 
-/// Statistics of a value over time, such as a stock. It follows its calendar as a list does: they
-/// may be freed in any order, and a calendar's reset restarts only its statistics. A value held for
-/// no time counts for the minimum and maximum, so between replications set it and then reset the
-/// statistics.
+/// Statistics of a value over time, such as a stock.
+///
+/// A level takes its time from a calendar, and the two may be freed in any order. A reset of the
+/// calendar restarts the statistics and keeps the value. A value that is held for no time still
+/// counts for the minimum and the maximum, so between replications set the value first and then
+/// reset the statistics.
 pub struct nextev_level(pub(super) Level);
 
-/// NULL for a NULL calendar or a value that is not finite, or if memory runs out.
+/// Makes a level that starts now. It returns NULL for a NULL calendar or a value that is not
+/// finite, or if memory runs out.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_level_new(
     calendar: Option<&mut nextev_calendar>,
@@ -28,19 +31,23 @@ pub unsafe extern "C" fn nextev_level_free(level: *mut nextev_level) -> nextev_s
     unsafe { free_handle(level) }
 }
 
-/// Errors: INVALID_ARGUMENT unless the new value is finite.
+/// Gives the level a new value.
+///
+/// Errors: INVALID_ARGUMENT unless it is finite.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_level_set(level: Option<&mut nextev_level>, value: f64) -> nextev_status {
     with(level, |level| Ok(level.0.set(value)?))
 }
 
-/// Adds to the value. Errors: set's.
+/// Adds to the value.
+///
+/// Errors: INVALID_ARGUMENT unless the sum is finite.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_level_add(level: Option<&mut nextev_level>, change: f64) -> nextev_status {
     with(level, |level| Ok(level.0.add(change)?))
 }
 
-/// The present value; NaN for NULL.
+/// Returns the present value, or NaN for NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_level_value(level: Option<&nextev_level>) -> f64 {
     level.map_or(f64::NAN, |level| level.0.value())

@@ -6,17 +6,21 @@ use super::*;
 use crate::waiting::queue_list::QueueList;
 use std::ffi::c_void;
 
-/// A waiting line with statistics, always in order of HIGHER priority first, then the discipline.
-/// The exception is RANDOM, which inserts at a uniform position whatever the priority. An entity
-/// is in a list at most once. Priorities may be infinite; NaN gives NEXTEV_INVALID_ARGUMENT.
+/// A waiting line with statistics.
+///
+/// The line is in order of higher priority, and the discipline orders those of one priority. The
+/// exception is NEXTEV_RANDOM, which puts an arrival anywhere, whatever its priority. An entity is
+/// any pointer or number of yours, and is in a list at most once. A priority may be infinite, but
+/// NaN gives NEXTEV_INVALID_ARGUMENT.
 ///
 /// Insertions and removals are O(1) while a FIFO or LIFO list has at most eight priorities and is
-/// not asked for a position. Otherwise they, and positions, are expected, amortised O(log n).
+/// not asked for a position. Otherwise they, and positions, take expected amortised O(log n) time.
 pub struct nextev_queue_list {
     pub(super) inner: QueueList<*mut c_void>,
 }
 
-/// An empty list with no limit. NULL for an unknown constant, or if memory runs out.
+/// Makes an empty list with no limit. It returns NULL for an unknown constant, or if memory runs
+/// out.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_new(
     discipline: nextev_discipline,
@@ -38,6 +42,7 @@ pub unsafe extern "C" fn nextev_queue_list_free(list: *mut nextev_queue_list) ->
 }
 
 /// Moves the list's own clock, which starts at 0.
+///
 /// Errors: INVALID_ARGUMENT while it follows a calendar, TIME_IN_PAST.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_set_time(
@@ -47,7 +52,7 @@ pub extern "C" fn nextev_queue_list_set_time(
     with(list, |list| Ok(list.inner.set_time(key(list.inner.clock, time)?)?))
 }
 
-/// As nextev_queue_list_set_time, on an f64 clock.
+/// Does as nextev_queue_list_set_time, on an f64 clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_set_time_f64(
     list: Option<&mut nextev_queue_list>,
@@ -56,10 +61,14 @@ pub extern "C" fn nextev_queue_list_set_time_f64(
     with(list, |list| Ok(list.inner.set_time(key(list.inner.clock, time)?)?))
 }
 
-/// Makes an empty list take its time from a calendar. It adopts that time, even an earlier one,
-/// and resets its statistics. A NULL calendar detaches any list, which keeps both.
-/// A calendar and its followers are used by one thread at a time, but may be freed in any order,
-/// from any thread; a freed calendar's time stands still until the list detaches.
+/// Makes an empty list follow a calendar, which means that it takes its time from there.
+///
+/// The list adopts the calendar's time, even an earlier one, and resets its statistics. With a NULL
+/// calendar, any list goes back to a clock of its own, and keeps its time and its statistics.
+///
+/// A calendar and whatever follows it are used by one thread at a time. They may be freed in any
+/// order, from any thread. A freed calendar's time stands still until the list stops following it.
+///
 /// Errors: WRONG_CLOCK if the clocks differ in kind, INVALID_ARGUMENT if the list is not empty.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_follow(
@@ -76,7 +85,8 @@ pub extern "C" fn nextev_queue_list_follow(
     })
 }
 
-/// Limits the length; 0 is no limit. Lowering it evicts nobody.
+/// Limits the length. With 0 there is no limit, unlike the line limit of a resource, where 0 lets
+/// nobody wait. Lowering it evicts nobody.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_set_capacity(
     list: Option<&mut nextev_queue_list>,
@@ -85,7 +95,7 @@ pub extern "C" fn nextev_queue_list_set_capacity(
     apply(list, |list| list.inner.set_capacity(capacity))
 }
 
-/// The limit on the length, or 0 for none.
+/// Returns the limit on the length, or 0 for none.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_capacity(list: Option<&nextev_queue_list>) -> usize {
     list.map_or(0, |list| list.inner.capacity())
@@ -100,7 +110,9 @@ pub extern "C" fn nextev_queue_list_set_seed(
     apply(list, |list| list.inner.set_seed(seed))
 }
 
-/// Adds an arrival. Errors: DUPLICATE, FULL (counted as a refusal), OUT_OF_MEMORY.
+/// Adds an arrival.
+///
+/// Errors: DUPLICATE, FULL (counted as a refusal), OUT_OF_MEMORY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_insert(
     list: Option<&mut nextev_queue_list>,
@@ -110,7 +122,9 @@ pub extern "C" fn nextev_queue_list_insert(
     with(list, |list| Ok(list.inner.insert(entity, priority)?))
 }
 
-/// Adds an entity just before `anchor`, with its priority. Errors: NOT_FOUND, and insert's.
+/// Adds an entity just before `anchor`, with that one's priority.
+///
+/// Errors: NOT_FOUND, and those of nextev_queue_list_insert.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_insert_before(
     list: Option<&mut nextev_queue_list>,
@@ -120,7 +134,9 @@ pub extern "C" fn nextev_queue_list_insert_before(
     with(list, |list| Ok(list.inner.insert_before(entity, &anchor)?))
 }
 
-/// Adds an entity just after `anchor`, with its priority. Errors: NOT_FOUND, and insert's.
+/// Adds an entity just after `anchor`, with that one's priority.
+///
+/// Errors: NOT_FOUND, and those of nextev_queue_list_insert.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_insert_after(
     list: Option<&mut nextev_queue_list>,
@@ -130,8 +146,10 @@ pub extern "C" fn nextev_queue_list_insert_after(
     with(list, |list| Ok(list.inner.insert_after(entity, &anchor)?))
 }
 
-/// Adds a preempted entity at the head of its priority class (under RANDOM, of the line), even
-/// beyond the capacity. Its wait starts again. Errors: DUPLICATE, OUT_OF_MEMORY.
+/// Adds a preempted entity ahead of the others of its priority, even beyond the capacity. In a
+/// RANDOM list it goes to the very front. Its wait starts again.
+///
+/// Errors: DUPLICATE, OUT_OF_MEMORY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_put_back(
     list: Option<&mut nextev_queue_list>,
@@ -141,8 +159,10 @@ pub extern "C" fn nextev_queue_list_put_back(
     with(list, |list| Ok(list.inner.put_back(entity, priority)?))
 }
 
-/// Moves the entity as if it had just arrived (under RANDOM it stays). Its wait runs on, and no
-/// statistic changes. Errors: NOT_FOUND.
+/// Gives an entity a new priority, and moves it as if it had just arrived. In a RANDOM list it
+/// keeps its place. Its wait runs on, and no statistic changes.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_set_priority(
     list: Option<&mut nextev_queue_list>,
@@ -152,7 +172,9 @@ pub extern "C" fn nextev_queue_list_set_priority(
     with(list, |list| Ok(list.inner.set_priority(&entity, priority)?))
 }
 
-/// Removes the first entity. Every removal but withdraw records a wait. Errors: EMPTY.
+/// Removes the first entity. Every removal but withdraw records a wait.
+///
+/// Errors: EMPTY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_pop_first(
     list: Option<&mut nextev_queue_list>,
@@ -161,7 +183,9 @@ pub extern "C" fn nextev_queue_list_pop_first(
     answer(list, entity, EMPTY, |list| list.inner.pop_first())
 }
 
-/// Removes the last entity. Errors: EMPTY.
+/// Removes the last entity.
+///
+/// Errors: EMPTY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_pop_last(
     list: Option<&mut nextev_queue_list>,
@@ -170,7 +194,9 @@ pub extern "C" fn nextev_queue_list_pop_last(
     answer(list, entity, EMPTY, |list| list.inner.pop_last())
 }
 
-/// Removes an entity. Errors: NOT_FOUND.
+/// Removes an entity.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_remove(
     list: Option<&mut nextev_queue_list>,
@@ -179,7 +205,9 @@ pub extern "C" fn nextev_queue_list_remove(
     answer(list, None, NOT_FOUND, |list| list.inner.remove(&entity))
 }
 
-/// Removes the entity at a position, 0 being the front. Errors: NOT_FOUND, on an empty list too.
+/// Removes the entity at a position, 0 being the front.
+///
+/// Errors: NOT_FOUND, on an empty list too.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_remove_at(
     list: Option<&mut nextev_queue_list>,
@@ -190,6 +218,7 @@ pub extern "C" fn nextev_queue_list_remove_at(
 }
 
 /// Removes an entity that gives up. It counts as withdrawn, and its wait is not recorded.
+///
 /// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_withdraw(
@@ -199,14 +228,14 @@ pub extern "C" fn nextev_queue_list_withdraw(
     answer(list, None, NOT_FOUND, |list| list.inner.withdraw(&entity))
 }
 
-/// Removes every entity, front to back, and records their waits. O(n log n).
+/// Removes every entity, front to back, and records their waits. The cost is O(n log n).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_clear(list: Option<&mut nextev_queue_list>) -> nextev_status {
     apply(list, |list| list.inner.clear())
 }
 
 /// Starts the next replication: removes every entity, records nothing, and restarts the statistics.
-/// A list's own clock goes back to 0, and a RANDOM list's sequence goes on. O(n log n).
+/// A list's own clock goes back to 0, and a RANDOM list's sequence goes on. The cost is O(n log n).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_reset(list: Option<&mut nextev_queue_list>) -> nextev_status {
     apply(list, |list| list.inner.reset())
@@ -225,19 +254,19 @@ pub unsafe extern "C" fn nextev_queue_list_entities(
     list.inner.len()
 }
 
-/// The number of entities.
+/// Returns the number of entities.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_len(list: Option<&nextev_queue_list>) -> usize {
     list.map_or(0, |list| list.inner.len())
 }
 
-/// Whether nobody waits.
+/// Returns whether nobody waits.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_is_empty(list: Option<&nextev_queue_list>) -> bool {
     list.is_none_or(|list| list.inner.is_empty())
 }
 
-/// Whether the entity is in the list.
+/// Returns whether the entity is in the list.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_contains(
     list: Option<&nextev_queue_list>,
@@ -246,7 +275,9 @@ pub extern "C" fn nextev_queue_list_contains(
     list.is_some_and(|list| list.inner.contains(&entity))
 }
 
-/// Reads the first entity. Errors: EMPTY.
+/// Reads the first entity.
+///
+/// Errors: EMPTY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_first(
     list: Option<&nextev_queue_list>,
@@ -255,7 +286,9 @@ pub extern "C" fn nextev_queue_list_first(
     answer(list, entity, EMPTY, |list| list.inner.first().copied())
 }
 
-/// Reads the last entity. Errors: EMPTY.
+/// Reads the last entity.
+///
+/// Errors: EMPTY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_last(
     list: Option<&nextev_queue_list>,
@@ -264,7 +297,9 @@ pub extern "C" fn nextev_queue_list_last(
     answer(list, entity, EMPTY, |list| list.inner.last().copied())
 }
 
-/// Reads the entity at a position. Errors: NOT_FOUND.
+/// Reads the entity at a position.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_get(
     list: Option<&nextev_queue_list>,
@@ -274,7 +309,9 @@ pub extern "C" fn nextev_queue_list_get(
     answer(list, entity, NOT_FOUND, |list| list.inner.get(index).copied())
 }
 
-/// Reads an entity's position. Errors: NOT_FOUND.
+/// Reads an entity's position.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_index_of(
     list: Option<&nextev_queue_list>,
@@ -284,8 +321,10 @@ pub extern "C" fn nextev_queue_list_index_of(
     answer(list, index, NOT_FOUND, |list| list.inner.index_of(&entity))
 }
 
-/// Reads the entity behind this one. Errors: EMPTY at the end of the line, NOT_FOUND.
-/// first and succ walk the line in O(n). To remove the current entity, read its successor first.
+/// Reads the entity behind this one. With nextev_queue_list_first, it walks the line in O(n) time.
+/// To remove the current entity on such a walk, read its successor first.
+///
+/// Errors: EMPTY at the end of the line, NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_succ(
     list: Option<&nextev_queue_list>,
@@ -298,7 +337,9 @@ pub extern "C" fn nextev_queue_list_succ(
     })
 }
 
-/// Reads the entity ahead of this one. Errors: EMPTY at the front of the line, NOT_FOUND.
+/// Reads the entity ahead of this one.
+///
+/// Errors: EMPTY at the front of the line, NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_pred(
     list: Option<&nextev_queue_list>,
@@ -311,7 +352,9 @@ pub extern "C" fn nextev_queue_list_pred(
     })
 }
 
-/// Reads an entity's priority. Errors: NOT_FOUND.
+/// Reads an entity's priority.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_priority(
     list: Option<&nextev_queue_list>,
@@ -321,7 +364,9 @@ pub extern "C" fn nextev_queue_list_priority(
     answer(list, priority, NOT_FOUND, |list| list.inner.priority(&entity))
 }
 
-/// Reads how long an entity has waited so far. Errors: NOT_FOUND.
+/// Reads how long an entity has waited so far.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_waited(
     list: Option<&nextev_queue_list>,

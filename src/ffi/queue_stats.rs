@@ -6,38 +6,45 @@ use super::*;
 use crate::waiting::recorder::QueueStats;
 use std::ffi::c_char;
 
-/// Statistics since the last reset and up to the present time. A mean or deviation with too little
-/// data is NaN. An entity that waits across a reset has its whole wait recorded. A length held for
-/// no time counts for the minimum and maximum. Tick waits are subtracted as integers, and the
-/// deviations stay accurate when they are tiny beside the mean.
+/// The statistics of a line, from their last reset up to the present time.
+///
+/// A mean or a deviation with too little data is NaN. An entity that waits across a reset of the
+/// statistics has its whole wait recorded. A length that is held for no time still counts for the
+/// minimum and the maximum. Waits in ticks are subtracted as integers, and the deviations stay
+/// accurate when they are tiny beside the mean. Later releases may add fields at the end.
 #[repr(C)]
 pub struct nextev_queue_stats {
+    /// The present length.
     pub length: u64,
+    /// The least length.
     pub min_length: u64,
+    /// The greatest length.
     pub max_length: u64,
-    /// Waits that ended, withdrawals aside.
+    /// The number of waits that ended, apart from withdrawals.
     pub observations: u64,
+    /// How many of those waits took no time.
     pub zero_waits: u64,
-    /// Insertions that gave NEXTEV_FULL.
+    /// The number of insertions that gave NEXTEV_FULL.
     pub refused: u64,
+    /// When the statistics were last reset.
     pub reset_at: f64,
-    /// When first reached.
+    /// When the least length was first reached.
     pub min_length_at: f64,
-    /// When first reached.
+    /// When the greatest length was first reached.
     pub max_length_at: f64,
-    /// Time-weighted.
+    /// The time-weighted mean of the length.
     pub mean_length: f64,
-    /// Time-weighted population deviation.
+    /// The time-weighted population deviation of the length.
     pub stddev_length: f64,
-    /// Of the observations.
+    /// The mean of the waits that were observed.
     pub mean_wait: f64,
-    /// Sample deviation.
+    /// The sample deviation of those waits.
     pub stddev_wait: f64,
-    /// 0 with no wait above 0.
+    /// The longest wait, or 0 if there was none.
     pub max_wait: f64,
-    /// When it first ended, or else reset_at.
+    /// When the longest wait first ended, or else `reset_at`.
     pub max_wait_at: f64,
-    /// Entities that gave up.
+    /// The number of entities that gave up.
     pub withdrawn: u64,
 }
 
@@ -64,8 +71,8 @@ impl From<QueueStats> for nextev_queue_stats {
     }
 }
 
-/// Reads the statistics. `size` is sizeof(nextev_queue_stats) as the caller was compiled, so that
-/// fields can be added: `size` bytes are written, and any beyond the library's struct are zeroed.
+/// Reads the statistics. Pass sizeof(nextev_queue_stats) as `size`, so that later releases can add
+/// fields. Exactly `size` bytes are written, and any beyond the library's own struct are set to 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_queue_list_stats(
     list: Option<&nextev_queue_list>,
@@ -92,7 +99,7 @@ pub extern "C" fn nextev_queue_list_record_zero_wait(
     apply(list, |list| list.inner.record_zero_wait())
 }
 
-/// "FIFO", "LIFO" or "RANDOM", as static text; "" for NULL.
+/// Returns "FIFO", "LIFO" or "RANDOM" as static text, or "" for NULL.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_abbreviation(
     list: Option<&nextev_queue_list>,
@@ -100,12 +107,15 @@ pub extern "C" fn nextev_queue_list_abbreviation(
     list.map_or(c"", |list| list.inner.discipline().c_abbreviation()).as_ptr()
 }
 
-/// Writes two lines, headings and values, with DESMO-J's columns: title, order, reset time,
-/// observations, limit, maximum, present and mean length, zero waits, maximum and mean wait, and
-/// refused. `title` is UTF-8 or NULL, and lies outside `buffer`; a line break or other control
-/// character in it shows as a space.
-/// Like snprintf, it writes at most `size` bytes, the NUL included, and returns the length of the
-/// whole text without the NUL. A NULL list has an empty report.
+/// Writes the statistics as two lines of text: headings, then values.
+///
+/// The columns are those of DESMO-J: title, order, reset time, observations, limit, maximum,
+/// present and mean length, zero waits, maximum and mean wait, and refused. `title` is UTF-8 or
+/// NULL, and must lie outside `buffer`. A line break or another control character in it shows as a
+/// space.
+///
+/// Like snprintf, it writes at most `size` bytes with the NUL, and returns the length of the whole
+/// text without the NUL. A NULL list has an empty report.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_queue_list_report(
     list: Option<&nextev_queue_list>,

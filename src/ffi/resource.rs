@@ -7,25 +7,38 @@ use super::*;
 use crate::waiting::resource::{Resource, stats::ResourceStats};
 use std::ffi::{c_char, c_void};
 
-/// Identical servers and the line in front of them. It follows its calendar as a list does, and
-/// calls no callback: after a release, or adding servers, call serve_next until it gives
-/// NEXTEV_EMPTY. An entity waits or holds one server. The line's statistics count one wait, perhaps
-/// of zero, for each request that reaches a server; a victim of preemption adds to the length but
-/// has no second wait. A calendar's reset keeps holders and line, and restarts their times and the
-/// statistics. Releasing, serving and withdrawing need no memory.
-/// Costs are a list's, plus O(log servers) once there has been a preemption.
+/// Identical servers and the line in front of them.
+///
+/// An entity either waits, or holds all the servers that it asked for. A resource calls no
+/// callback, so after any change but a request, call nextev_resource_serve_next until that gives
+/// NEXTEV_EMPTY.
+///
+/// The line's statistics have one wait, perhaps of zero, for each request that is served. A holder
+/// that is sent back to the line adds to its length, but has no second wait.
+///
+/// A resource takes its time from a calendar, and the two may be freed in any order. A reset of the
+/// calendar leaves the holders and the line in place, so call nextev_resource_reset too.
+///
+/// Releasing, serving, evicting and withdrawing need no memory. The costs are those of a queue
+/// list, plus O(log n) once somebody has asked for the weakest holder.
 pub struct nextev_resource(pub(super) Resource<*mut c_void>);
 
-/// A real field is NaN until time has passed. May grow at its end, as nextev_queue_stats may.
+/// The statistics of a resource's servers. A real field is NaN until time has passed. Later
+/// releases may add fields at the end.
 #[repr(C)]
 pub struct nextev_resource_stats {
+    /// The number of servers on duty now.
     pub servers: u64,
+    /// The number of servers that are held now.
     pub busy: u64,
+    /// The number of holders that have released their servers.
     pub released: u64,
+    /// The number of times that a holder was preempted or evicted.
     pub preempted: u64,
-    /// Time-weighted.
+    /// The time-weighted mean of `busy`.
     pub mean_busy: f64,
-    /// Busy time over the time of the servers on duty, those finishing included.
+    /// The busy time over the time on duty. A server that finishes its work after its shift counts
+    /// as on duty.
     pub utilisation: f64,
 }
 
@@ -36,8 +49,8 @@ impl From<ResourceStats> for nextev_resource_stats {
     }
 }
 
-/// Idle servers and an empty line. NULL for a NULL calendar or an unknown constant, or if memory
-/// runs out.
+/// Makes idle servers and an empty line. It returns NULL for a NULL calendar or an unknown
+/// constant, or if memory runs out.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_new(
     calendar: Option<&mut nextev_calendar>,
@@ -55,7 +68,8 @@ pub unsafe extern "C" fn nextev_resource_free(resource: *mut nextev_resource) ->
     unsafe { free_handle(resource) }
 }
 
-/// For shifts and breakdowns; 0 is allowed. Lowering it evicts nobody.
+/// Sets the number of servers on duty, which may be 0. Lowering it evicts nobody, so the holders
+/// finish their work.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_set_servers(
     resource: Option<&mut nextev_resource>,
@@ -64,7 +78,8 @@ pub extern "C" fn nextev_resource_set_servers(
     apply(resource, |it| it.0.set_servers(servers))
 }
 
-/// How many may wait. 0 lets nobody, which makes a loss system; the default is NEXTEV_UNLIMITED.
+/// Sets how many may wait. The default is NEXTEV_UNLIMITED. With 0 nobody may, unlike the capacity
+/// of a queue list, where 0 is no limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_set_line_limit(
     resource: Option<&mut nextev_resource>,
@@ -82,7 +97,9 @@ pub extern "C" fn nextev_resource_set_seed(
     apply(resource, |it| it.0.set_seed(seed))
 }
 
-/// Gives the entity a server if one is free and nobody waits, and otherwise puts it in line.
+/// Asks for one server, and reads whether it was granted at once. If it was not, the entity waits
+/// in line.
+///
 /// Errors: DUPLICATE, FULL (counted as a refusal), OUT_OF_MEMORY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_request(
@@ -97,7 +114,7 @@ pub extern "C" fn nextev_resource_request(
     })
 }
 
-/// As nextev_resource_request, for `units` servers that are given, and released, all together.
+/// Does as nextev_resource_request, for `units` servers that are given, and released, all together.
 ///
 /// The line is strict: nobody is served while the first in it does not fit. So any request is
 /// granted at once if it fits and either nobody waits, or it would be first in line and the present
@@ -119,9 +136,15 @@ pub extern "C" fn nextev_resource_request_units(
     })
 }
 
-/// A request that takes the server of the holder of the lowest priority, the latest to start among
-/// equals. The victim joins the line as by nextev_queue_list_put_back. Errors: NOT_FOUND if a server
-/// is free or no holder's priority is lower (make a plain request then), DUPLICATE, OUT_OF_MEMORY.
+/// Asks for one server, and takes it from the weakest holder, whom it reads into `victim`.
+///
+/// The weakest is the holder of the lowest priority, and the latest to start among equals. It loses
+/// all its servers, and joins the line ahead of the others of its priority.
+///
+/// The result is NOT_FOUND if a server is free, or if the holders whose priority is at least this
+/// one have as many servers as are on duty. Make a plain request then.
+///
+/// Errors: NOT_FOUND, DUPLICATE, OUT_OF_MEMORY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_preempt(
     resource: Option<&mut nextev_resource>,
@@ -135,7 +158,9 @@ pub extern "C" fn nextev_resource_preempt(
     })
 }
 
-/// Reads the holder of the lowest priority, the latest to start among equals. Errors: EMPTY.
+/// Reads the holder of the lowest priority, the latest to start among equals.
+///
+/// Errors: EMPTY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_next_victim(
     resource: Option<&mut nextev_resource>,
@@ -152,7 +177,9 @@ pub extern "C" fn nextev_resource_next_victim(
 
 /// Takes a holder's servers away, as a breakdown does. It counts as preempted, and neither as
 /// released nor as withdrawn. With `requeue` it joins the line as the victim of preempt does, and
-/// otherwise it leaves. Errors: NOT_FOUND, also for an entity that waits.
+/// otherwise it leaves.
+///
+/// Errors: NOT_FOUND, also for an entity that waits.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_evict(
     resource: Option<&mut nextev_resource>,
@@ -163,7 +190,9 @@ pub extern "C" fn nextev_resource_evict(
 }
 
 /// Gives an entity a new priority. One that waits moves as by nextev_queue_list_set_priority, and
-/// its wait runs on. A holder keeps its servers and its start. Errors: NOT_FOUND.
+/// its wait runs on. A holder keeps its servers and its start.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_set_priority(
     resource: Option<&mut nextev_resource>,
@@ -173,7 +202,9 @@ pub extern "C" fn nextev_resource_set_priority(
     with(resource, |it| Ok(it.0.set_priority(&entity, priority)?))
 }
 
-/// Frees the entity's server, and reads the time since its request. Errors: NOT_FOUND.
+/// Frees the entity's servers, and reads the time since its request.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_release(
     resource: Option<&mut nextev_resource>,
@@ -183,8 +214,10 @@ pub extern "C" fn nextev_resource_release(
     answer(resource, stayed, NOT_FOUND, |it| it.0.release(&entity).map(|(_, time)| time))
 }
 
-/// Gives a free server to the first in line, and reads how long it has just waited and whether it
-/// had been preempted. Errors: EMPTY if nobody waits or no server is free.
+/// Gives the first in line its servers. It reads who that is, how long it has just waited, and
+/// whether it had been preempted.
+///
+/// Errors: EMPTY if nobody waits or too few servers are free.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_serve_next(
     resource: Option<&mut nextev_resource>,
@@ -213,7 +246,9 @@ pub extern "C" fn nextev_resource_serve_next(
     }
 }
 
-/// Removes a waiting entity that gives up. Errors: NOT_FOUND, for a holder too.
+/// Removes a waiting entity that gives up.
+///
+/// Errors: NOT_FOUND, for a holder too.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_withdraw(
     resource: Option<&mut nextev_resource>,
@@ -222,19 +257,20 @@ pub extern "C" fn nextev_resource_withdraw(
     answer(resource, None, NOT_FOUND, |it| it.0.withdraw(&entity))
 }
 
-/// The number of holders.
+/// Returns the number of servers that are held.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_busy(resource: Option<&nextev_resource>) -> usize {
     resource.map_or(0, |it| it.0.busy())
 }
 
-/// The length of the line.
+/// Returns the length of the line.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_waiting(resource: Option<&nextev_resource>) -> usize {
     resource.map_or(0, |it| it.0.waiting())
 }
 
-/// As nextev_queue_list_entities: the holders in the order in which they started, then the line.
+/// Copies the first `capacity` entities, and returns how many there are in all. The holders come
+/// first, in the order in which they started, and then the line.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_resource_entities(
     resource: Option<&nextev_resource>,
@@ -277,13 +313,14 @@ pub extern "C" fn nextev_resource_reset_stats(
     apply(resource, |it| it.0.reset_stats())
 }
 
-/// As nextev_queue_list_reset, for the holders too.
+/// Starts the next replication. It removes the holders and the line, records nothing, and restarts
+/// the statistics.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_reset(resource: Option<&mut nextev_resource>) -> nextev_status {
     apply(resource, |it| it.0.reset())
 }
 
-/// As nextev_queue_list_report, with the withdrawals and the servers' figures too.
+/// Does as nextev_queue_list_report, with the withdrawals and the servers' figures too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_resource_report(
     resource: Option<&nextev_resource>,

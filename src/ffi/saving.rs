@@ -56,7 +56,7 @@ unsafe fn saved_bytes<'a>(bytes: *const c_void, size: usize) -> Result<&'a [u8]>
 /// fingerprint, the counts and the settings. It leaves out the user data, the trace hook and an
 /// interrupt. A callback may call it, and its own event has gone by then unless it is a series.
 ///
-/// Errors: FULL. O(peak pending events).
+/// Errors: FULL. The cost is O(peak pending events).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_calendar_save(
     calendar: Option<&nextev_calendar>,
@@ -106,7 +106,9 @@ pub unsafe extern "C" fn nextev_calendar_load(
 }
 
 /// Saves the line with its priorities and arrival times, the discipline, the capacity, the random
-/// sequence and the statistics. Errors: FULL. O(n).
+/// sequence and the statistics.
+///
+/// Errors: FULL. The cost is O(n).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_queue_list_save(
     list: Option<&nextev_queue_list>,
@@ -138,7 +140,7 @@ pub unsafe extern "C" fn nextev_queue_list_load(
     })
 }
 
-/// As nextev_queue_list_save, with the servers and their holders too.
+/// Does as nextev_queue_list_save, with the servers and their holders too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_resource_save(
     resource: Option<&nextev_resource>,
@@ -150,7 +152,7 @@ pub unsafe extern "C" fn nextev_resource_save(
     with(resource, |it| unsafe { save(&it.0, bytes, size, needed) })
 }
 
-/// As nextev_queue_list_load. `entities` are in the order of nextev_resource_entities.
+/// Does as nextev_queue_list_load. `entities` are in the order of nextev_resource_entities.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_resource_load(
     resource: Option<&mut nextev_resource>,
@@ -166,7 +168,9 @@ pub unsafe extern "C" fn nextev_resource_load(
     })
 }
 
-/// Saves the value and the statistics. Errors: FULL.
+/// Saves the value and the statistics.
+///
+/// Errors: FULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_level_save(
     level: Option<&nextev_level>,
@@ -178,7 +182,9 @@ pub unsafe extern "C" fn nextev_level_save(
     with(level, |it| unsafe { save(&it.0, bytes, size, needed) })
 }
 
-/// Replaces the level's value and statistics with saved ones. Errors: those of every load.
+/// Replaces the level's value and statistics with saved ones.
+///
+/// Errors: those of every load.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_level_load(
     level: Option<&mut nextev_level>,
@@ -189,7 +195,9 @@ pub unsafe extern "C" fn nextev_level_load(
     with(level, |it| Ok(it.0.restore(unsafe { saved_bytes(bytes, size) }?)?))
 }
 
-/// Saves all that the tally knows, which another machine can load and merge. Errors: FULL.
+/// Saves all that the tally knows, which another machine can load and merge.
+///
+/// Errors: FULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_tally_save(
     tally: Option<&nextev_tally>,
@@ -201,7 +209,9 @@ pub unsafe extern "C" fn nextev_tally_save(
     with(tally, |it| unsafe { save(&it.0, bytes, size, needed) })
 }
 
-/// Replaces the tally's values with saved ones. Errors: those of every load.
+/// Replaces the tally's values with saved ones.
+///
+/// Errors: those of every load.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_tally_load(
     tally: Option<&mut nextev_tally>,
@@ -212,8 +222,8 @@ pub unsafe extern "C" fn nextev_tally_load(
     with(tally, |it| Ok(it.0.restore(unsafe { saved_bytes(bytes, size) }?)?))
 }
 
-/// Returns the CRC-32 of `size` bytes, which is the checksum that saved bytes end in. Use it to guard
-/// what you store beside them, such as your events' own data. It is 0 if `bytes` is NULL.
+/// Returns the CRC-32 of `size` bytes, which is the checksum that saved bytes end in. Use it to
+/// guard what you store beside them, such as your events' own data. It is 0 if `bytes` is NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_checksum(bytes: *const c_void, size: usize) -> u32 {
     // SAFETY: the header allows only NULL or `size` readable bytes.

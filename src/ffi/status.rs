@@ -62,13 +62,13 @@ pub(super) fn status(result: Result) -> nextev_status {
     result.err().unwrap_or(OK).0
 }
 
-/// The library's version, as static text. NEXTEV_VERSION is the header's.
+/// Returns the library's version, as static text. NEXTEV_VERSION is the header's.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
 }
 
-/// What a status means, as static text, for any value.
+/// Returns what a status means, as static text. It accepts any value.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_status_message(status: nextev_status) -> *const c_char {
     let message: &CStr = match Status(status) {

@@ -4,15 +4,19 @@ use super::output::put_sized;
 use super::*;
 use crate::stats::{Summary, tally::Tally};
 
-/// With too little data a real field is NaN. May grow at its end, as nextev_queue_stats may.
+/// The statistics of a tally or a level. With too little data a real field is NaN. Later releases
+/// may add fields at the end.
 #[repr(C)]
 pub struct nextev_summary {
-    /// Values added to a tally, or changes made to a level.
+    /// The number of values added to a tally, or of changes made to a level.
     pub count: u64,
+    /// The mean, which for a level is time-weighted.
     pub mean: f64,
-    /// A tally's is the sample deviation; a level's is time-weighted.
+    /// A tally's sample deviation, or a level's time-weighted one.
     pub stddev: f64,
+    /// The least value.
     pub min: f64,
+    /// The greatest value.
     pub max: f64,
 }
 
@@ -22,11 +26,13 @@ impl From<Summary> for nextev_summary {
     }
 }
 
-/// Statistics of observations, such as waits or the means of replications. It needs no clock. Memory
-/// follows the range of the values, not their number, and the answers are the same on every CPU.
+/// Statistics of observations, such as waits or the means of replications.
+///
+/// A tally needs no clock. Its memory depends on the range of the values and not on their number,
+/// and its answers are the same on every CPU.
 pub struct nextev_tally(pub(super) Tally);
 
-/// An empty tally. NULL if memory runs out.
+/// Makes an empty tally. It returns NULL if memory runs out.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_tally_new() -> *mut nextev_tally {
     new_handle(Some(nextev_tally(Tally::new())))
@@ -45,6 +51,8 @@ pub extern "C" fn nextev_tally_reset(tally: Option<&mut nextev_tally>) -> nextev
     apply(tally, |tally| tally.0.reset())
 }
 
+/// Adds a value.
+///
 /// Errors: INVALID_ARGUMENT unless the value is finite, OUT_OF_MEMORY.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_tally_add(tally: Option<&mut nextev_tally>, value: f64) -> nextev_status {
@@ -86,33 +94,43 @@ pub unsafe extern "C" fn nextev_tally_stats(
     unsafe { put_sized(tally.map(|tally| tally.0.stats().into()), summary, size) }
 }
 
-/// The least value that at least `share` of the values do not exceed, to within 1% of itself. Zero,
-/// the minimum (share 0) and the maximum (share 1) are exact. NaN if empty, or outside 0 to 1.
-/// O(log of the values' range).
+/// Returns the least value that at least `share` of the values do not exceed.
+///
+/// The answer is within 1% of that value, which is not 1% of the spread. It is exact if no other
+/// value lies within 2% of it, and for zero, the minimum (share 0) and the maximum (share 1). It is
+/// NaN for an empty tally, or a share outside 0 to 1. The cost is O(log of the values' range).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_tally_quantile(tally: Option<&nextev_tally>, share: f64) -> f64 {
     tally.map_or(f64::NAN, |tally| tally.0.quantile(share))
 }
 
-/// The share of values at most `value`, such as a service level. Values within 1% of it may count
-/// either way; for 0 it is exact. NaN if empty. O(log of the values' range).
+/// Returns the share of the values that are at most `value`, such as a service level.
+///
+/// Values within 1% of `value` may count either way. The answer is exact for 0, and for a value
+/// that has no other within 2% of it. It is NaN for an empty tally. The cost is O(log of the
+/// values' range).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_tally_share_at_most(tally: Option<&nextev_tally>, value: f64) -> f64 {
     tally.map_or(f64::NAN, |tally| tally.0.share_at_most(value))
 }
 
-/// Half the width of the confidence interval of the mean, at a level such as 0.95. Up to 64 values
-/// give Student's t interval. More are grouped, in order, into b = 32 to 64 full batches of m, whose
-/// means have the deviation s; for n values it is then t(b - 1) * s * sqrt(m / n). That suits one
-/// long run's correlated values, provided that a batch far outlasts the correlation and warm-up is
-/// left out. NaN below two values, or for a level that is not between 0 and 1.
+/// Returns half the width of the confidence interval of the mean, for the correlated values of one
+/// long run.
+///
+/// `level` is the confidence, such as 0.95. Up to 64 values give Student's t interval. More are
+/// grouped, in order, into b = 32 to 64 full batches of m values. If the batches' means have the
+/// deviation s, then for n values the answer is `t(b - 1) * s * sqrt(m / n)`. That holds only if a
+/// batch far outlasts the correlation, and the warm-up is left out.
+///
+/// It is NaN below two values, after a merge, or for a level that is not between 0 and 1. For
+/// replications, use nextev_tally_independent_half_width.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_tally_half_width(tally: Option<&nextev_tally>, level: f64) -> f64 {
     tally.map_or(f64::NAN, |tally| tally.0.half_width(level))
 }
 
-/// Returns half the width of Student's t interval, t(n - 1) * s / sqrt(n). It is for any number of
-/// independent values, such as the means of replications, and it works after a merge. It is NaN
+/// Returns half the width of Student's t interval, `t(n - 1) * s / sqrt(n)`. It is for any number
+/// of independent values, such as the means of replications, and it works after a merge. It is NaN
 /// below two values, or for a level that is not between 0 and 1.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_tally_independent_half_width(

@@ -48,3 +48,30 @@ run_junit() (
     for _ in 1 2; do "${java[@]}" "${options[@]}" Mm1 </dev/null | check_laws_figures; done
     (($(find tmp -name '*nextev-jni.*' | wc -l) <= 1)) || fail "libraries pile up in the temporary folder"
 )
+
+# Usage: use_from_maven FOLDER; follows the manual's steps for the packages there, with no Rust.
+use_from_maven() (
+    local version
+    version=$(sed -n 's/^version = "\(.*\)"/\1/p' "$root/Cargo.toml")
+    mkdir -p "$work/maven/src/main/java"
+    cd "$work/maven" || exit
+    cp "$1"/nextev{,-ssj}-"$version".{jar,pom} .
+    # Prints the block of the manual that starts with this line.
+    block() { sed -n "/^$1/,/^\`\`\`/p" "$root/docs/java.md" | grep -v '^```'; }
+    export PATH=/usr/bin:/bin
+    block 'mvn install:install-file' | sed 's/^mvn/mvn --batch-mode --quiet/' | bash -e
+    cat >pom.xml <<END
+<project><modelVersion>4.0.0</modelVersion><groupId>user</groupId><artifactId>model</artifactId><version>1</version>
+<dependencies>$(block '<dependency>')</dependencies></project>
+END
+    mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DexcludeTransitive=false
+    cat >Model.java <<END
+public class Model {
+    public static void main(String[] arguments) {
+        if (!new umontreal.ssj.simevents.Simulator(new nextev.ssj.NextevEventList()).getEventList().isEmpty()) System.exit(1);
+    }
+}
+END
+    java -cp 'target/dependency/*' Model.java
+    rm -rf "${HOME:?}/.m2/repository/nextev"
+)

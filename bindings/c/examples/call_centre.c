@@ -125,7 +125,8 @@ int main(int argc, char **argv) {
             nextev_tally_share_at_most(waits[urgent], TARGET));
     nextev_summary mean;
     check(nextev_tally_stats(means, &mean, sizeof mean));
-    printf("mean wait: %.4f +- %.4f at 95%%\n", mean.mean, nextev_tally_half_width(means, 0.95));
+    printf("mean wait: %.4f +- %.4f at 95%%\n", mean.mean,
+           nextev_tally_independent_half_width(means, 0.95));
 
     nextev_tally_free(means), nextev_tally_free(waits[0]), nextev_tally_free(waits[1]);
     nextev_resource_free(agents);

@@ -94,5 +94,6 @@ int main(int argc, char **argv) {
             "%s calls: 90th percentile of the wait %.2f, share answered within %.1f minutes %.3f\n",
             urgent ? "urgent" : "ordinary", centre.waits[urgent].quantile(0.9), target,
             centre.waits[urgent].share_at_most(target));
-    std::printf("mean wait: %.4f +- %.4f at 95%%\n", means.stats().mean, means.half_width(0.95));
+    std::printf("mean wait: %.4f +- %.4f at 95%%\n", means.stats().mean,
+                means.independent_half_width(0.95));
 }

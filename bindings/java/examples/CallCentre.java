@@ -113,6 +113,6 @@ public final class CallCentre {
                     waits.shareAtMost(TARGET));
         }
         System.out.printf(Locale.ROOT, "mean wait: %.4f +- %.4f at 95%%%n", means.stats().mean(),
-                          means.halfWidth(0.95));
+                          means.independentHalfWidth(0.95));
     }
 }

@@ -50,9 +50,13 @@ pub(super) fn cancel(handle: &mut Handle, token: Token) -> Result {
     handle.call(event.payload.cancel, event.payload.data)
 }
 
+/// Makes an event passive, or active again.
+///
 /// A passive event, such as a monitor, does not keep a model alive: nextev_calendar_run ends once
 /// only passive ones are pending. To every other function it is an ordinary event. It keeps its
-/// place, and stays passive when moved or repeated. Errors: NOT_FOUND, OUT_OF_MEMORY. O(log n).
+/// place, and stays passive when it is moved or repeats.
+///
+/// Errors: NOT_FOUND, OUT_OF_MEMORY. The cost is amortised.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_set_passive(
     calendar: Option<&mut nextev_calendar>,
@@ -62,9 +66,10 @@ pub extern "C" fn nextev_calendar_set_passive(
     with(calendar, |calendar| Ok(calendar.inner.set_passive(import(token), passive)?))
 }
 
-/// Moves a pending event behind its equals at `time`, even if that is its time already. It keeps
-/// its token, and neither of its callbacks is called.
-/// Errors: TIME_IN_PAST, NOT_FOUND, OUT_OF_MEMORY. Amortised.
+/// Moves a pending event to `time`, behind the others of that time and priority, even if that is
+/// its time already. It keeps its token, and neither of its callbacks is called.
+///
+/// Errors: TIME_IN_PAST, NOT_FOUND, OUT_OF_MEMORY. The cost is amortised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_reschedule(
     calendar: *mut nextev_calendar,
@@ -75,7 +80,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_reschedule(
     unsafe { reschedule(calendar, token, time) }
 }
 
-/// As nextev_calendar_reschedule, on an f64 clock.
+/// Does as nextev_calendar_reschedule, on an f64 clock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_reschedule_f64(
     calendar: *mut nextev_calendar,
@@ -86,7 +91,10 @@ pub unsafe extern "C-unwind" fn nextev_calendar_reschedule_f64(
     unsafe { reschedule(calendar, token, time) }
 }
 
-/// As reschedule, but for the priority. Errors: NOT_FOUND, OUT_OF_MEMORY. Amortised.
+/// Gives a pending event a new priority, and puts it behind the others of its time and that
+/// priority.
+///
+/// Errors: NOT_FOUND, OUT_OF_MEMORY. The cost is amortised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_set_priority(
     calendar: *mut nextev_calendar,
@@ -103,7 +111,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_set_priority(
 }
 
 /// Removes a pending event and calls its cancel callback, once, before returning. A cancelled event
-/// never moves the clock. Errors: NOT_FOUND. Amortised.
+/// never moves the clock.
+///
+/// Errors: NOT_FOUND. The cost is amortised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_cancel(
     calendar: *mut nextev_calendar,

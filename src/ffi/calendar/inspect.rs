@@ -2,37 +2,37 @@
 
 use super::*;
 
-/// The present time; NEXTEV_NO_TIME on an f64 clock.
+/// Returns the present time, or NEXTEV_NO_TIME on an f64 clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_now(calendar: Option<&nextev_calendar>) -> i64 {
     calendar.map_or(NO_TIME, |it| ticks(it.inner.clock, it.inner.now()))
 }
 
-/// The present time, on either clock.
+/// Returns the present time, on either clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_now_f64(calendar: Option<&nextev_calendar>) -> f64 {
     calendar.map_or(f64::NAN, |it| it.inner.clock.real(it.inner.now()))
 }
 
-/// The number of pending events.
+/// Returns the number of pending events.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_len(calendar: Option<&nextev_calendar>) -> usize {
     calendar.map_or(0, |calendar| calendar.inner.len())
 }
 
-/// The number of pending events that are not passive.
+/// Returns the number of pending events that are not passive.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_active_len(calendar: Option<&nextev_calendar>) -> usize {
     calendar.map_or(0, |calendar| calendar.inner.active_len())
 }
 
-/// Whether no event is pending.
+/// Returns whether no event is pending.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_is_empty(calendar: Option<&nextev_calendar>) -> bool {
     calendar.is_none_or(|calendar| calendar.inner.is_empty())
 }
 
-/// Whether the event has neither been taken nor cancelled.
+/// Returns whether the event has neither been taken nor cancelled.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_is_pending(
     calendar: Option<&nextev_calendar>,
@@ -41,7 +41,9 @@ pub extern "C" fn nextev_calendar_is_pending(
     calendar.is_some_and(|calendar| calendar.inner.is_pending(import(token)))
 }
 
-/// Reads a pending event. Errors: NOT_FOUND.
+/// Reads a pending event.
+///
+/// Errors: NOT_FOUND.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_get(
     calendar: Option<&nextev_calendar>,
@@ -54,7 +56,9 @@ pub extern "C" fn nextev_calendar_get(
     })
 }
 
-/// Reads the next event. An earlier one may still be posted. Errors: EMPTY. Amortised.
+/// Reads the next event. An earlier one may still be posted.
+///
+/// Errors: EMPTY. The cost is amortised.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_peek(
     calendar: Option<&mut nextev_calendar>,
@@ -75,8 +79,9 @@ pub extern "C" fn nextev_calendar_peek(
     OK.0
 }
 
-/// Like ferror, for a model that does not check each call: why the first refused post, reschedule
-/// or set_priority since the last reset was refused, or NEXTEV_OK. NOT_FOUND does not count.
+/// Returns why the first refused post, reschedule or set_priority since the last reset was refused,
+/// or NEXTEV_OK. Like ferror, it serves a model that does not check each call. NOT_FOUND does not
+/// count.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_first_refusal(
     calendar: Option<&nextev_calendar>,
@@ -84,7 +89,7 @@ pub extern "C" fn nextev_calendar_first_refusal(
     calendar.map_or(INVALID_ARGUMENT, |calendar| calendar.first_refusal).0
 }
 
-/// The number of events taken (run or popped) so far at the present time.
+/// Returns the number of events taken (run or popped) so far at the present time.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_concurrent_events(calendar: Option<&nextev_calendar>) -> u64 {
     calendar.map_or(0, |calendar| calendar.inner.concurrent_events())

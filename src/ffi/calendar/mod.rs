@@ -25,9 +25,11 @@ use std::borrow::Borrow;
 use std::ffi::c_void;
 use std::num::NonZeroU64;
 
-/// A clock, starting at 0, and its pending events. They run by time, then HIGHER priority, then
-/// posting order. An event stops being pending, and the clock moves, before its callback is called.
-/// Memory is O(peak pending events).
+/// A clock, which starts at 0, and its pending events.
+///
+/// Events run by time, then by higher priority, then in the order in which they were posted. An
+/// event stops being pending, and the clock moves, before its callback is called. The calendar's
+/// memory is in proportion to the most events that have been pending.
 pub struct nextev_calendar {
     pub(super) inner: Calendar<Callbacks>,
     /// All that the quick ways ask, in one word: `CALLBACK` for each callback or run that is open,
@@ -55,15 +57,18 @@ struct Allocation {
     interrupter: Interrupter,
 }
 
-/// Names a pending event. Never 0, and never names a later event of its calendar. On another
-/// calendar it may name an unrelated one.
+/// Names a pending event.
+///
+/// A token is never 0, and never names a later event of its calendar, unless that is loaded from an
+/// earlier state. On another calendar it may name an unrelated event.
 pub type nextev_token = u64;
 
-/// What an event does when it runs or is cancelled. May be NULL.
+/// What an event does when it runs or is cancelled. It may be NULL.
 pub type nextev_callback =
     Option<unsafe extern "C-unwind" fn(calendar: *mut nextev_calendar, data: *mut c_void)>;
 
-/// Is shown an event, which is valid during the call, and answers a question about it.
+/// A function that is shown an event, and answers a question about it. The pointer to the event is
+/// good only during the call.
 pub type nextev_visitor = Option<
     unsafe extern "C-unwind" fn(
         calendar: *mut nextev_calendar,
@@ -72,7 +77,8 @@ pub type nextev_visitor = Option<
     ) -> bool,
 >;
 
-/// Is told what has just been done to an event, before any callback of that event is called.
+/// A function that is told what has just been done to an event, before any callback of that event
+/// is called.
 pub type nextev_trace_hook = Option<
     unsafe extern "C-unwind" fn(
         calendar: *mut nextev_calendar,
@@ -86,14 +92,19 @@ pub type nextev_trace_hook = Option<
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct nextev_event {
-    /// As nextev_calendar_now would give it.
+    /// Its time, as nextev_calendar_now would give it.
     pub time: i64,
-    /// As nextev_calendar_now_f64 would give it.
+    /// Its time, as nextev_calendar_now_f64 would give it.
     pub time_f64: f64,
+    /// Among events of one time, the higher runs first.
     pub priority: i64,
+    /// What posting it returned.
     pub token: nextev_token,
+    /// What it does when it runs.
     pub process: nextev_callback,
+    /// What it does when it is cancelled.
     pub cancel: nextev_callback,
+    /// What its callbacks are given.
     pub data: *mut c_void,
 }
 
@@ -171,7 +182,7 @@ impl nextev_calendar {
     }
 }
 
-/// An empty calendar. NULL for an unknown clock, or if memory runs out.
+/// Makes an empty calendar. It returns NULL for an unknown clock, or if memory runs out.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calendar {
     prepare_unwinder();
@@ -194,7 +205,9 @@ pub extern "C" fn nextev_calendar_new(clock: nextev_clock) -> *mut nextev_calend
     new_handle(allocation).cast()
 }
 
-/// Frees the calendar and calls no callback. Errors: BUSY.
+/// Frees the calendar and calls no callback.
+///
+/// Errors: BUSY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_calendar_free(calendar: *mut nextev_calendar) -> nextev_status {
     // SAFETY: the header allows only NULL or a live handle, which is not used again.
@@ -206,16 +219,21 @@ pub unsafe extern "C" fn nextev_calendar_free(calendar: *mut nextev_calendar) ->
     }
 }
 
-/// Starts the next replication: removes every event, calling no callback, and zeroes the clock, the
-/// statistics and the fingerprint. Memory and settings stay, and old tokens name nothing.
-/// What follows it keeps its contents, whose times and statistics start again at time 0.
-/// Errors: BUSY. O(peak pending events).
+/// Starts the next replication, which is another run of the same model.
+///
+/// It removes every event without calling a callback, and sets the clock, the statistics and the
+/// fingerprint to 0. The memory and the settings stay, and old tokens name nothing.
+///
+/// The lists, resources and levels that take their time from this calendar keep their entities and
+/// values. Their statistics, and their entities' arrival times, start again at time 0.
+///
+/// Errors: BUSY. The cost is O(peak pending events).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_reset(calendar: Option<&mut nextev_calendar>) -> nextev_status {
     with(calendar, |calendar| calendar.reset_to(0))
 }
 
-/// As reset, but the clock starts at `time`, which may be negative. Followers start again there.
+/// Does as nextev_calendar_reset, but starts everything at `time`, which may be negative.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_reset_to(
     calendar: Option<&mut nextev_calendar>,
@@ -224,7 +242,7 @@ pub extern "C" fn nextev_calendar_reset_to(
     with(calendar, |it| key(it.idle()?.inner.clock, time).and_then(|start| it.reset_to(start)))
 }
 
-/// As nextev_calendar_reset_to, on an f64 clock.
+/// Does as nextev_calendar_reset_to, on an f64 clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_reset_to_f64(
     calendar: Option<&mut nextev_calendar>,
@@ -234,7 +252,8 @@ pub extern "C" fn nextev_calendar_reset_to_f64(
 }
 
 /// Makes room for `additional` more events, so that the large tables need not grow.
-/// Errors: FULL, OUT_OF_MEMORY. O(n + additional).
+///
+/// Errors: FULL, OUT_OF_MEMORY. The cost is O(n + additional).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_reserve(
     calendar: Option<&mut nextev_calendar>,
@@ -244,7 +263,9 @@ pub extern "C" fn nextev_calendar_reserve(
 }
 
 /// Gives back the memory that the pending events do not need. Tokens stay valid.
-/// Errors: OUT_OF_MEMORY, as it copies what is pending. O(n log n + peak pending events).
+///
+/// Errors: OUT_OF_MEMORY, as it copies what is pending. The cost is O(n log n + peak pending
+/// events).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_shrink_to_fit(
     calendar: Option<&mut nextev_calendar>,
@@ -261,7 +282,7 @@ pub extern "C" fn nextev_calendar_set_user_data(
     apply(calendar, |calendar| calendar.user_data = data)
 }
 
-/// The pointer stored, at first NULL.
+/// Returns the pointer that was stored, which is NULL at first.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_user_data(calendar: Option<&nextev_calendar>) -> *mut c_void {
     calendar.map_or(std::ptr::null_mut(), |calendar| calendar.user_data)
@@ -276,14 +297,16 @@ pub extern "C" fn nextev_calendar_set_fingerprint(
     apply(calendar, |calendar| calendar.inner.set_fingerprint(on))
 }
 
-/// A hash of the times and priorities of the events taken, in order; 0 while switched off. It is
-/// the same on every CPU and in every release, so it tells whether two runs agree.
+/// Returns a hash of the times and priorities of the events taken, in their order, or 0 while it is
+/// switched off. It is the same on every CPU and in every release, so it tells whether two runs
+/// agree.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_fingerprint(calendar: Option<&nextev_calendar>) -> u64 {
     calendar.map_or(0, |calendar| calendar.inner.fingerprint())
 }
 
-/// Sets the trace hook, or with NULL removes it. The hook is told of its own posts and the like too.
+/// Sets the trace hook, or removes it if `hook` is NULL. The hook is also told of what it does
+/// itself.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_set_trace(
     calendar: Option<&mut nextev_calendar>,

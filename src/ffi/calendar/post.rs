@@ -139,7 +139,8 @@ unsafe fn post_with<C: Time>(
 }
 
 /// Posts an event behind those of the same time and priority.
-/// Errors: TIME_IN_PAST, FULL, OUT_OF_MEMORY. Amortised.
+///
+/// Errors: TIME_IN_PAST, FULL, OUT_OF_MEMORY. The cost is amortised.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post(
@@ -156,7 +157,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post(
     unsafe { post::<_, AT>(calendar, time, priority, callbacks, token) }
 }
 
-/// As nextev_calendar_post, on an f64 clock.
+/// Does as nextev_calendar_post, on an f64 clock.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_f64(
@@ -173,7 +174,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_f64(
     unsafe { post::<_, AT>(calendar, time, priority, callbacks, token) }
 }
 
-/// Posts an event `delay` from now. Errors: post's, and INVALID_TIME if the sum overflows.
+/// Posts an event `delay` from now.
+///
+/// Errors: those of nextev_calendar_post, and INVALID_TIME if the sum overflows.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_in(
@@ -190,7 +193,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_in(
     unsafe { post::<_, IN>(calendar, delay, priority, callbacks, token) }
 }
 
-/// As nextev_calendar_post_in, on an f64 clock.
+/// Does as nextev_calendar_post_in, on an f64 clock.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_in_f64(
@@ -207,7 +210,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_in_f64(
     unsafe { post::<_, IN>(calendar, delay, priority, callbacks, token) }
 }
 
-/// Posts an event ahead of those of the same time and priority. Errors: post's. Amortised.
+/// Posts an event ahead of those of the same time and priority.
+///
+/// Errors: those of nextev_calendar_post. The cost is amortised.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead(
@@ -224,7 +229,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead(
     unsafe { post::<_, AHEAD_AT>(calendar, time, priority, callbacks, token) }
 }
 
-/// As nextev_calendar_post_ahead, on an f64 clock.
+/// Does as nextev_calendar_post_ahead, on an f64 clock.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead_f64(
@@ -241,14 +246,21 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_ahead_f64(
     unsafe { post::<_, AHEAD_AT>(calendar, time, priority, callbacks, token) }
 }
 
-/// Posts a series: an event at `first + k * period` for k = 0, 1, 2 and so on. Each time is
-/// computed so, exactly for ticks and otherwise with the product and the sum each rounded, and
-/// never by repeated addition. Unlike other events it stays pending, as one event with one token:
-/// taking it, by pop too, first moves it behind its equals at the next time, which needs no memory
-/// and is not traced. Each occurrence counts as an event taken. Cancelling it during an occurrence
-/// calls `cancel` at once, and skips `process` if that has not begun. After a reschedule it counts
-/// from the new time. Its last occurrence before an overflow is an ordinary event.
-/// Errors: post's, and INVALID_TIME unless the period is above 0. O(log n) an occurrence.
+/// Posts a series, which is an event that runs at `first + k * period` for k = 0, 1, 2 and so on.
+///
+/// Each time is computed by that formula, and never by repeated addition. It is exact for ticks,
+/// and otherwise the product and the sum are each rounded.
+///
+/// A series stays pending, as one event with one token, until it is cancelled. Taking it, even by a
+/// pop, first moves it to its next time, behind the others of that time and priority. That move
+/// needs no memory and is not traced. Each occurrence counts as an event taken, and the last one
+/// before the time would overflow is an ordinary event.
+///
+/// Cancelling a series during an occurrence calls `cancel` at once, and skips `process` if that has
+/// not begun. After a reschedule, the series counts from the new time.
+///
+/// Errors: those of nextev_calendar_post, and INVALID_TIME unless the period is above 0. The cost
+/// is amortised.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_every(
@@ -268,7 +280,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_post_every(
     }
 }
 
-/// As nextev_calendar_post_every, on an f64 clock.
+/// Does as nextev_calendar_post_every, on an f64 clock.
 #[must_use]
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_post_every_f64(

@@ -116,7 +116,9 @@ fn run_ready(open: &mut Open, limits: &mut Run) {
     *limits = left;
 }
 
-/// Runs the next event. Errors: BUSY, EMPTY. Amortised.
+/// Runs the next event.
+///
+/// Errors: BUSY, EMPTY. The cost is amortised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_step(
     calendar: *mut nextev_calendar,
@@ -131,8 +133,10 @@ pub unsafe extern "C-unwind" fn nextev_calendar_step(
     unsafe { enter(calendar, step) }
 }
 
-/// For a simulator with its own loop: takes the next event and moves the clock, but calls neither
-/// of the event's callbacks. Errors: BUSY, EMPTY. Amortised.
+/// Takes the next event and moves the clock to it, but calls neither of its callbacks. This is for
+/// a simulator with its own loop.
+///
+/// Errors: BUSY, EMPTY. The cost is amortised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_pop(
     calendar: *mut nextev_calendar,
@@ -142,8 +146,10 @@ pub unsafe extern "C-unwind" fn nextev_calendar_pop(
     unsafe { pop::<i64>(calendar, None, event) }
 }
 
-/// As pop, if the next event is due at or before `time`. If not, it gives NEXTEV_EMPTY and the clock
-/// stays. Errors: BUSY, TIME_IN_PAST, EMPTY. Amortised.
+/// Pops the next event if it is due at or before `time`. If it is not, the result is NEXTEV_EMPTY
+/// and the clock stays.
+///
+/// Errors: BUSY, TIME_IN_PAST, EMPTY. The cost is amortised.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_pop_until(
     calendar: *mut nextev_calendar,
@@ -154,7 +160,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_pop_until(
     unsafe { pop(calendar, Some(time), event) }
 }
 
-/// As nextev_calendar_pop_until, on an f64 clock.
+/// Does as nextev_calendar_pop_until, on an f64 clock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_pop_until_f64(
     calendar: *mut nextev_calendar,
@@ -166,7 +172,8 @@ pub unsafe extern "C-unwind" fn nextev_calendar_pop_until_f64(
 }
 
 /// Moves the clock, which may reach a pending event's time but not pass it.
-/// Errors: BUSY, TIME_IN_PAST, EVENT_SKIPPED. Amortised.
+///
+/// Errors: BUSY, TIME_IN_PAST, EVENT_SKIPPED. The cost is amortised.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_advance_to(
     calendar: Option<&mut nextev_calendar>,
@@ -178,7 +185,7 @@ pub extern "C" fn nextev_calendar_advance_to(
     })
 }
 
-/// As nextev_calendar_advance_to, on an f64 clock.
+/// Does as nextev_calendar_advance_to, on an f64 clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_advance_to_f64(
     calendar: Option<&mut nextev_calendar>,
@@ -190,9 +197,13 @@ pub extern "C" fn nextev_calendar_advance_to_f64(
     })
 }
 
-/// Runs events until only passive ones are left. Every run gives NEXTEV_OK when done, also on an
-/// empty calendar; NEXTEV_STOPPED after a stop or an interrupt, even in the last event; or
-/// NEXTEV_LIVELOCK. After either of those the clock is at the last event run. Errors: BUSY.
+/// Runs events until none is left that is not passive.
+///
+/// Every kind of run gives NEXTEV_OK when it is done, also on an empty calendar. It gives
+/// NEXTEV_STOPPED after a stop or an interrupt, even one in the last event, and NEXTEV_LIVELOCK at
+/// the limit on events of one time. After either of those, the clock is at the last event that ran.
+///
+/// Errors: BUSY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_run(
     calendar: *mut nextev_calendar,
@@ -201,7 +212,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run(
     unsafe { enter(calendar, |it| run(it.reborrow(), Run::all())) }
 }
 
-/// Runs the events up to and at `time`, and leaves the clock there. Errors: BUSY, TIME_IN_PAST.
+/// Runs the events up to and at `time`, and leaves the clock there.
+///
+/// Errors: BUSY, TIME_IN_PAST.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_run_until(
     calendar: *mut nextev_calendar,
@@ -211,7 +224,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run_until(
     unsafe { enter(calendar, |it| run_to(it, time, Run::until)) }
 }
 
-/// As nextev_calendar_run_until, on an f64 clock.
+/// Does as nextev_calendar_run_until, on an f64 clock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_run_until_f64(
     calendar: *mut nextev_calendar,
@@ -221,7 +234,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run_until_f64(
     unsafe { enter(calendar, |it| run_to(it, time, Run::until)) }
 }
 
-/// Runs the events before `time`, and leaves the clock there. Errors: BUSY, TIME_IN_PAST.
+/// Runs the events before `time`, and leaves the clock there.
+///
+/// Errors: BUSY, TIME_IN_PAST.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_run_before(
     calendar: *mut nextev_calendar,
@@ -231,7 +246,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run_before(
     unsafe { enter(calendar, |it| run_to(it, time, Run::before)) }
 }
 
-/// As nextev_calendar_run_before, on an f64 clock.
+/// Does as nextev_calendar_run_before, on an f64 clock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_run_before_f64(
     calendar: *mut nextev_calendar,
@@ -241,7 +256,9 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run_before_f64(
     unsafe { enter(calendar, |it| run_to(it, time, Run::before)) }
 }
 
-/// Runs at most `count` events. nextev_calendar_same_time_stats tells how many. Errors: BUSY.
+/// Runs at most `count` events. nextev_calendar_same_time_stats tells how many.
+///
+/// Errors: BUSY.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_run_at_most(
     calendar: *mut nextev_calendar,
@@ -251,7 +268,7 @@ pub unsafe extern "C-unwind" fn nextev_calendar_run_at_most(
     unsafe { enter(calendar, |it| run(it.reborrow(), Run::at_most(count))) }
 }
 
-/// Ends the run after the present event. Has no effect outside a run.
+/// Ends the run after the present event. It has no effect outside a run.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_stop(calendar: Option<&mut nextev_calendar>) -> nextev_status {
     apply(calendar, |calendar| calendar.inner.stop())
@@ -272,7 +289,8 @@ pub unsafe extern "C" fn nextev_calendar_interrupt(
 }
 
 /// Makes a run end with NEXTEV_LIVELOCK rather than take more than `limit` events at one time. The
-/// next event stays pending, and step and pop still take it. 0, the default, is no limit.
+/// next event stays pending, and step and pop still take it. With 0, the default, there is no
+/// limit.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_set_same_time_limit(
     calendar: Option<&mut nextev_calendar>,

@@ -20,9 +20,12 @@ fn cancel_where(
     Ok(())
 }
 
-/// Shows `visitor` the pending events in running order, until it returns false. Should it change
-/// the calendar, it sees those pending on entry that still are, in their order then.
-/// Errors: INVALID_ARGUMENT for a NULL visitor, OUT_OF_MEMORY. O(n), and O(log n) an event shown.
+/// Shows `visitor` the pending events in running order, until it returns false. If it changes the
+/// calendar, it sees the events that were pending at the start and still are, in the order that
+/// they had then.
+///
+/// Errors: INVALID_ARGUMENT for a NULL visitor, OUT_OF_MEMORY. The cost is O(n), and O(log n) for
+/// each event shown.
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_visit(
     calendar: *mut nextev_calendar,
@@ -42,10 +45,14 @@ pub unsafe extern "C-unwind" fn nextev_calendar_visit(
     unsafe { enter(calendar, visit) }
 }
 
-/// Reads the pending events one a call, in no promised order but the same for the same calls, with
-/// no sort and no allocation. Start `*cursor` at 0. The calendar may change between calls: an event
-/// that stays pending is read exactly once, unless shrink_to_fit is called.
-/// Errors: EMPTY at the end, INVALID_ARGUMENT for a NULL cursor. O(peak pending events) in all.
+/// Reads one pending event with each call, with no sort and no allocation.
+///
+/// Start with `*cursor` at 0. The order is not promised, but is the same after the same calls. The
+/// calendar may change between calls, and an event that stays pending is still read exactly once,
+/// unless the calendar is shrunk or loaded.
+///
+/// Errors: EMPTY at the end, INVALID_ARGUMENT for a NULL cursor. The cost is O(peak pending events)
+/// in all.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_scan(
     calendar: Option<&nextev_calendar>,
@@ -58,8 +65,10 @@ pub extern "C" fn nextev_calendar_scan(
     })
 }
 
-/// Reads the pending event with this `data` that will run first. Errors: NOT_FOUND.
-/// O(n), with no sort and no allocation, and sooner for an event that is near.
+/// Reads the pending event with this `data` that will run first.
+///
+/// Errors: NOT_FOUND. The cost is O(n), with no sort and no allocation, and sooner for an event
+/// that is near.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_calendar_find(
     calendar: Option<&mut nextev_calendar>,
@@ -71,8 +80,9 @@ pub extern "C" fn nextev_calendar_find(
     })
 }
 
-/// Stores the tokens of the first `capacity` pending events in running order, and reads into `count`
-/// how many it stored. Unlike visit, it is mostly quick for a few, however many are pending.
+/// Stores the tokens of the first `capacity` pending events in running order, and reads into
+/// `count` how many it stored. Unlike visit, it is mostly quick for a few, however many are
+/// pending.
 ///
 /// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY.
 #[unsafe(no_mangle)]
@@ -94,7 +104,7 @@ pub unsafe extern "C" fn nextev_calendar_first_tokens(
 /// by any test of your own.
 ///
 /// Errors: INVALID_ARGUMENT if `tokens` is NULL and `count` is not 0, NOT_FOUND if one is not
-/// pending. O(count log count), with no allocation.
+/// pending. The cost is O(count log count), with no allocation.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_calendar_sort_tokens(
     calendar: Option<&nextev_calendar>,
@@ -116,9 +126,10 @@ pub unsafe extern "C" fn nextev_calendar_sort_tokens(
     })
 }
 
-/// A hint for prefetching. Stores the `data` of up to `capacity` pending events that are likely to
-/// run soon, in running order, and returns how many; 0 if `data` is NULL. Which events, if any, is
-/// not promised. Ask again after taking one more than that many.
+/// Gives a hint for prefetching. It stores the `data` of up to `capacity` pending events that are
+/// likely to run soon, in running order, and returns how many it stored. That is 0 if `data` is
+/// NULL. Which events it names, if any, is not promised. Ask again after taking one more event than
+/// it named.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_calendar_upcoming_data(
     calendar: Option<&nextev_calendar>,
@@ -130,8 +141,10 @@ pub unsafe extern "C" fn nextev_calendar_upcoming_data(
     unsafe { put_all(calendar.inner.upcoming_data().map(|it| it.data), data, capacity) }
 }
 
-/// As if cancel were called on each token pending on entry, in their order then: what the callbacks
-/// post stays, and after an exception so does the rest. Errors: OUT_OF_MEMORY. O(n log n).
+/// Cancels each event that is pending now, in running order. What their callbacks post stays. If a
+/// callback fails, the events that have not been reached stay too.
+///
+/// Errors: OUT_OF_MEMORY. The cost is O(n log n).
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_cancel_all(
     calendar: *mut nextev_calendar,
@@ -140,8 +153,10 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel_all(
     unsafe { enter(calendar, |it| cancel_where(it, |_, _| Ok(true))) }
 }
 
-/// As cancel_all, for the events that `matches` returns true for, asking just before each.
-/// Errors: INVALID_ARGUMENT if `matches` is NULL, OUT_OF_MEMORY. O(n log n).
+/// Does as nextev_calendar_cancel_all, for the events that `matches` returns true for. It asks just
+/// before each.
+///
+/// Errors: INVALID_ARGUMENT if `matches` is NULL, OUT_OF_MEMORY. The cost is O(n log n).
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_cancel_if(
     calendar: *mut nextev_calendar,
@@ -156,8 +171,10 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel_if(
     unsafe { enter(calendar, cancel_if) }
 }
 
-/// As cancel_if, for the k events with this `data`, and reads how many it cancelled.
-/// Errors: OUT_OF_MEMORY. O(n + k log k).
+/// Does as nextev_calendar_cancel_all, for the k events with this `data`, and reads how many it
+/// cancelled.
+///
+/// Errors: OUT_OF_MEMORY. The cost is O(n + k log k).
 #[unsafe(no_mangle)]
 pub unsafe extern "C-unwind" fn nextev_calendar_cancel_data(
     calendar: *mut nextev_calendar,

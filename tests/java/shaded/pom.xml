@@ -33,6 +33,7 @@
           <execution><goals><goal>shade</goal></goals></execution>
         </executions>
         <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
           <outputFile>${project.build.directory}/shaded.jar</outputFile>
           <relocations>
             <relocation><pattern>nextev</pattern><shadedPattern>moved.elsewhere</shadedPattern></relocation>

@@ -2,7 +2,7 @@
 #include "shim.h"
 #include <stdlib.h>
 
-static void *allocate(JNIEnv *env, size_t size) {
+void *allocate(JNIEnv *env, size_t size) {
     void *memory = malloc(size + 1);
     jclass error = memory ? NULL : (*env)->FindClass(env, "java/lang/OutOfMemoryError");
     if (error) (*env)->ThrowNew(env, error, nextev_status_message(NEXTEV_OUT_OF_MEMORY));

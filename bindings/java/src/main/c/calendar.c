@@ -40,9 +40,8 @@ POST(post, nextev_calendar_post)
 POST(postIn, nextev_calendar_post_in)
 POST(postAhead, nextev_calendar_post_ahead)
 
-/* Marks a series. Java only pops, so it is never called. */
-static void repeats(__attribute__((unused)) nextev_calendar *calendar,
-                    __attribute__((unused)) void *data) {}
+void repeats(__attribute__((unused)) nextev_calendar *calendar,
+             __attribute__((unused)) void *data) {}
 
 METHOD(jlong, postEvery)(JNI, jlong handle, jlong first, jlong period, jlong priority, jint slot) {
     mailbox *box = pointer(handle);
@@ -133,23 +132,31 @@ METHOD(jint, resetTo)(JNI, jlong handle, jlong time) {
     return TWIN(nextev_calendar_reset_to, time);
 }
 
-typedef struct {
-    JNIEnv *env;
-    jlongArray tokens;
-    jsize filled, length;
-} collection;
-
-static bool collect(__attribute__((unused)) nextev_calendar *calendar, const nextev_event *event,
-                    void *context) {
-    collection *it = context;
-    jlong token = (jlong)event->token;
-    (*it->env)->SetLongArrayRegion(it->env, it->tokens, it->filled++, 1, &token);
-    return it->filled < it->length;
-}
+/* The body of a method that does `work` on the `count` elements of `tokens`, as `all`. */
+#define WITH_TOKENS(work)                                                                          \
+    const size_t count = (size_t)(*env)->GetArrayLength(env, tokens);                              \
+    nextev_token *all = (nextev_token *)(*env)->GetLongArrayElements(env, tokens, NULL);           \
+    const nextev_status status = all ? work : NEXTEV_OUT_OF_MEMORY;                                \
+    if (all) (*env)->ReleaseLongArrayElements(env, tokens, (jlong *)all, 0);                       \
+    return status
 
 METHOD(jint, tokens)(JNI, jlong handle, jlongArray tokens) {
-    collection it = {env, tokens, 0, (*env)->GetArrayLength(env, tokens)};
-    return it.length == 0 ? NEXTEV_OK : nextev_calendar_visit(calendar_of(handle), collect, &it);
+    WITH_TOKENS(nextev_calendar_first_tokens(calendar_of(handle), all, count, NULL));
+}
+
+METHOD(jint, sortTokens)(JNI, jlong handle, jlongArray tokens) {
+    WITH_TOKENS(nextev_calendar_sort_tokens(calendar_of(handle), all, count));
+}
+
+static nextev_status by_slot(const nextev_calendar *calendar, nextev_token *all, size_t count) {
+    nextev_event event;
+    for (uint64_t cursor = 0; nextev_calendar_scan(calendar, &cursor, &event) == NEXTEV_OK;)
+        if ((size_t)address(event.data) < count) all[address(event.data)] = event.token;
+    return NEXTEV_OK;
+}
+
+METHOD(jint, tokensBySlot)(JNI, jlong handle, jlongArray tokens) {
+    WITH_TOKENS(by_slot(calendar_of(handle), all, count));
 }
 
 METHOD(jint, activeSize)(JNI, jlong handle) {

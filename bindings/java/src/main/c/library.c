@@ -43,6 +43,7 @@ static const struct {
 } constants[] = {
     VALUE(OK), VALUE(EMPTY), VALUE(NOT_FOUND), VALUE(TIME_IN_PAST), VALUE(INVALID_TIME),
     VALUE(DUPLICATE), VALUE(FULL), VALUE(OUT_OF_MEMORY), VALUE(EVENT_SKIPPED), VALUE(LIVELOCK),
+    VALUE(INVALID_ARGUMENT), VALUE(DAMAGED),
     VALUE(CLOCK_TICKS), VALUE(CLOCK_F64), VALUE(FIFO), VALUE(LIFO), VALUE(RANDOM),
     BOX(refusal), BOX(hints), BOX(hinted), BOX(cursor),
     BOX(event.time), BOX(event.time_f64), BOX(event.priority), BOX(event.token),

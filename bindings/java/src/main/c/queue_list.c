@@ -122,3 +122,7 @@ static size_t report(const void *list, const char *title, char *out, size_t room
 METHOD(jbyteArray, listReport)(JNI, jlong handle, jbyteArray title) {
     return new_report(env, report, LIST, title);
 }
+
+METHOD(jstring, listAbbreviation)(JNI, jlong handle) {
+    return (*env)->NewStringUTF(env, nextev_queue_list_abbreviation(LIST));
+}

@@ -46,7 +46,11 @@ static inline double real(jlong bits) {
     function(handle, &stats, sizeof stats);                                                        \
     return new_bytes(env, &stats, sizeof stats)
 
+/* Marks an event that may be a series. Java only pops, so it is never called. */
+void repeats(nextev_calendar *calendar, void *data);
+
 /* These give NULL with an exception pending if memory runs out. */
+void *allocate(JNIEnv *env, size_t size);
 jbyteArray new_bytes(JNIEnv *env, const void *bytes, size_t size);
 jintArray new_slots(JNIEnv *env, size_t (*read)(const void *, void **, size_t), const void *handle);
 jbyteArray new_report(JNIEnv *env, size_t (*write)(const void *, const char *, char *, size_t),

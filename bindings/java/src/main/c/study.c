@@ -27,6 +27,18 @@ METHOD(jdouble, tallyHalfWidth)(JNI, jlong handle, jdouble level) {
     return nextev_tally_half_width(pointer(handle), level);
 }
 
+METHOD(jdouble, tallyIndependentHalfWidth)(JNI, jlong handle, jdouble level) {
+    return nextev_tally_independent_half_width(pointer(handle), level);
+}
+
+METHOD(jdouble, tallyBatchCorrelation)(JNI, jlong handle) {
+    return nextev_tally_batch_correlation(pointer(handle));
+}
+
+METHOD(jint, tallyMerge)(JNI, jlong handle, jlong other) {
+    return nextev_tally_merge(pointer(handle), pointer(other));
+}
+
 METHOD(jlong, levelNew)(JNI, jlong calendar, jdouble initial) {
     return address(nextev_level_new(calendar_of(calendar), initial));
 }
@@ -66,14 +78,32 @@ METHOD(void, resourceSetSeed)(JNI, jlong handle, jlong seed) {
     nextev_resource_set_seed(RESOURCE, (uint64_t)seed);
 }
 
-METHOD(jint, resourceRequest)(JNI, jlong handle, jint slot, jdouble priority) {
+METHOD(jint, resourceRequest)(JNI, jlong handle, jint slot, jint units, jdouble priority) {
     bool granted;
-    nextev_status status = nextev_resource_request(RESOURCE, pointer(slot), priority, &granted);
+    nextev_status status =
+        nextev_resource_request_units(RESOURCE, pointer(slot), (size_t)units, priority, &granted);
     return status == NEXTEV_OK ? granted : -status;
 }
 
 METHOD(jint, resourcePreempt)(JNI, jlong handle, jint slot, jdouble priority) {
     SLOT(nextev_resource_preempt, RESOURCE, pointer(slot), priority);
+}
+
+METHOD(jint, resourceNextVictim)(JNI, jlong handle, jdoubleArray one) {
+    void *slot;
+    double priority;
+    nextev_status status = nextev_resource_next_victim(RESOURCE, &slot, &priority);
+    if (status != NEXTEV_OK) return -status;
+    (*env)->SetDoubleArrayRegion(env, one, 0, 1, &priority);
+    return (jint)address(slot);
+}
+
+METHOD(jint, resourceEvict)(JNI, jlong handle, jint slot, jboolean requeue) {
+    return nextev_resource_evict(RESOURCE, pointer(slot), requeue);
+}
+
+METHOD(jint, resourceSetPriority)(JNI, jlong handle, jint slot, jdouble priority) {
+    return nextev_resource_set_priority(RESOURCE, pointer(slot), priority);
 }
 
 METHOD(jdouble, resourceRelease)(JNI, jlong handle, jint slot) {

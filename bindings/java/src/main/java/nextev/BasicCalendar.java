@@ -13,7 +13,6 @@ import java.util.stream.StreamSupport;
 import nextev.internal.Calendars;
 import nextev.internal.Native;
 import nextev.internal.Status;
-import nextev.internal.Times;
 
 /**
  * A clock and its pending events, which run by time, then higher priority, then posting order. This
@@ -28,7 +27,9 @@ import nextev.internal.Times;
  */
 public abstract class BasicCalendar<E> implements NativeObject {
     static {
-        Calendars.open(calendar -> calendar.pending.handle, calendar -> calendar.pending.now);
+        Calendars.open(calendar
+                       -> ((BasicCalendar<?>)calendar).pending.handle,
+                       calendar -> ((BasicCalendar<?>)calendar).pending.now);
     }
 
     final Pending<E> pending;
@@ -153,7 +154,8 @@ public abstract class BasicCalendar<E> implements NativeObject {
 
     /**
      * Starts the next replication: drops every event, calling no callback, and zeroes the clock and
-     * statistics. What follows this calendar keeps its entities, whose times start again.
+     * statistics. Lines and resources that take their time from this calendar keep their entities,
+     * whose times start again, so reset them too.
      */
     public void reset() {
         timeline.resetTo(0);
@@ -217,12 +219,18 @@ public abstract class BasicCalendar<E> implements NativeObject {
     }
 
     /**
-     * Sets a hook that is told what has just been done to an event.
+     * Sets a hook that is told what has just been done to an event. If the hook throws, what it was
+     * told of stands, and an event that was taken by a run still runs before the exception comes
+     * out.
      *
      * @param hook what to tell, or null
      */
     public void setTrace(BiConsumer<Calendar.Action, E> hook) {
-        pending.handle.run(held -> pending.trace = hook);
+        Calendar.Action[] actions = Calendar.Action.values();
+        BiConsumer<Pending.Action, E> told =
+                hook == null ? null
+                             : (action, event) -> hook.accept(actions[action.ordinal()], event);
+        pending.handle.run(held -> pending.trace = told);
     }
 
     /**
@@ -255,10 +263,9 @@ public abstract class BasicCalendar<E> implements NativeObject {
     /** {@return the present time and the number of pending events} */
     @Override
     public String toString() {
-        return pending.handle.describe(this instanceof Calendar ? "Calendar" : "ValueCalendar",
-                                       ()
-                                               -> "now=" + Times.text(pending.clock, present()) +
-                                                          ", pending=" + pending.slots.size());
+        return pending.handle.describe(
+                this instanceof Calendar ? "Calendar" : "ValueCalendar",
+                () -> "now=" + pending.times.text(present()) + ", pending=" + pending.slots.size());
     }
 
     private long present() {

@@ -3,7 +3,6 @@ package nextev;
 import java.util.NoSuchElementException;
 import nextev.Pending.Where;
 import nextev.internal.Status;
-import nextev.internal.Times;
 
 /**
  * A calendar of callbacks, whose clock starts at 0. An event stops being pending, and the clock
@@ -286,7 +285,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
 
     /** Runs the next event. Throws {@link NoSuchElementException} if there is none. */
     public void processNextEvent() {
-        if (!timeline.process(Times.latest(pending.clock), 0, false))
+        if (!timeline.process(pending.times.latest(), 0, false))
             throw new NoSuchElementException("no event is pending; ask isEventAvailable() first");
     }
 
@@ -296,7 +295,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return the event, or null if there is none
      */
     public ScheduledEvent popNextEvent() {
-        return pop(Times.latest(pending.clock));
+        return pop(pending.times.latest());
     }
 
     /**
@@ -315,7 +314,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return how the run ended
      */
     public Outcome run() {
-        return runs.all();
+        return outcome(runs.all());
     }
 
     /**
@@ -325,7 +324,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return how the run ended
      */
     public Outcome runAtMost(long count) {
-        return runs.atMost(count);
+        return outcome(runs.atMost(count));
     }
 
     /**
@@ -335,7 +334,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return how the run ended
      */
     public Outcome runUntil(PointInTime time) {
-        return runs.until(pending.bits(time));
+        return outcome(runs.until(pending.bits(time)));
     }
 
     /**
@@ -345,7 +344,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return how the run ended
      */
     public Outcome runUntil(long time) {
-        return runs.until(pending.bits(time));
+        return outcome(runs.until(pending.bits(time)));
     }
 
     /**
@@ -355,7 +354,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return how the run ended
      */
     public Outcome runUntil(double time) {
-        return runs.until(pending.bits(time));
+        return outcome(runs.until(pending.bits(time)));
     }
 
     /**
@@ -365,7 +364,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return how the run ended
      */
     public Outcome runBefore(PointInTime time) {
-        return runs.before(pending.bits(time));
+        return outcome(runs.before(pending.bits(time)));
     }
 
     /**
@@ -375,7 +374,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return how the run ended
      */
     public Outcome runBefore(long time) {
-        return runs.before(pending.bits(time));
+        return outcome(runs.before(pending.bits(time)));
     }
 
     /**
@@ -385,11 +384,12 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return how the run ended
      */
     public Outcome runBefore(double time) {
-        return runs.before(pending.bits(time));
+        return outcome(runs.before(pending.bits(time)));
     }
 
     /**
-     * Ends the run after the present event. Any thread may call it. Has no effect outside a run.
+     * Ends the run after the present event. Any thread may call it while the calendar is open. It
+     * has no effect outside a run.
      */
     public void stop() {
         pending.handle.requireOpen();
@@ -419,6 +419,10 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      */
     public void setSameTimeLimit(long limit) {
         pending.handle.run(held -> runs.sameTimeLimit = Status.notNegative(limit));
+    }
+
+    private static Outcome outcome(boolean isDone) {
+        return isDone ? Outcome.DONE : Outcome.STOPPED;
     }
 
     private EventToken post(Where where, long time, long period, long priority,

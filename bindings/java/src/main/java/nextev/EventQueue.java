@@ -9,6 +9,7 @@ import nextev.internal.Times;
 /** A heap of events, with O(log n) insertion and removal. Equal times leave in insertion order. */
 public class EventQueue implements NativeObject {
     private final Clock clock;
+    private final Times times;
     private final Handle handle;
     private final Slots<Event> events = new Slots<>();
     private PointInTime last;
@@ -25,7 +26,8 @@ public class EventQueue implements NativeObject {
      */
     public EventQueue(Clock clock) {
         this.clock = clock;
-        handle = new Handle(Native.queueNew(Times.constant(clock)), Native::queueFree);
+        times = Times.of(clock);
+        handle = new Handle(Native.queueNew(times.constant()), Native::queueFree);
     }
 
     /** {@return whether there are no events} */
@@ -47,12 +49,12 @@ public class EventQueue implements NativeObject {
      */
     public void insert(Event e) throws TimeInconsistencyException {
         handle.run(held -> {
-            long time = Times.bits(clock, e.time);
+            long time = e.time.bitsOn(times);
             int slot = events.add(e, null);
             int status = Native.queueInsert(held, clock == Clock.F64, time, slot);
             if (status != Status.OK) events.remove(slot);
             if (status == Status.TIME_IN_PAST)
-                throw Times.inPast(clock, time, Times.bits(clock, last));
+                throw new TimeInconsistencyException(times.inPast(time, last.bitsOn(times)));
             Status.check(status);
         });
     }
@@ -78,7 +80,7 @@ public class EventQueue implements NativeObject {
     /** {@return the time of the event last removed, which is the earliest accepted; or null} */
     public PointInTime lastTime() {
         return handle.call(
-                held -> last == null ? null : new PointInTime(clock, Times.bits(clock, last)));
+                held -> last == null ? null : new PointInTime(clock, last.bitsOn(times)));
     }
 
     /** Removes every event, and forgets the last time. */

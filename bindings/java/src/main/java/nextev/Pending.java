@@ -5,7 +5,6 @@ import java.util.NoSuchElementException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.LongToIntFunction;
-import nextev.Calendar.Action;
 import nextev.internal.Handle;
 import nextev.internal.Native;
 import nextev.internal.Slots;
@@ -19,12 +18,16 @@ import nextev.internal.Times;
 final class Pending<E> {
     enum Where { AT, IN, AHEAD, EVERY }
 
+    /** In the order of the public constants. */
+    enum Action { POST, RESCHEDULE, CANCEL, RUN }
+
     interface Describer<E> {
         E describe(Pending<E> pending, long token, PointInTime time, long priority, Object first,
                    CalendarCallback cancel);
     }
 
     final Clock clock;
+    final Times times;
     final Handle handle;
     final Mailbox mailbox;
     final Slots<Object> slots = new Slots<>();
@@ -37,21 +40,22 @@ final class Pending<E> {
 
     Pending(Clock clock, Describer<E> describer) {
         this.clock = clock;
+        times = Times.of(clock);
         this.describer = describer;
-        handle = new Handle(Native.calendarNew(Times.constant(clock)), Native::calendarFree);
+        handle = new Handle(Native.calendarNew(times.constant()), Native::calendarFree);
         mailbox = handle.call(held -> new Mailbox(held, clock));
     }
 
     long bits(long time) {
-        return Times.bits(clock, time);
+        return times.bits(time);
     }
 
     long bits(double time) {
-        return Times.bits(clock, time);
+        return times.bits(time);
     }
 
     long bits(PointInTime time) {
-        return Times.bits(clock, time);
+        return time.bitsOn(times);
     }
 
     long post(Where where, long time, long period, long priority, Object first,
@@ -81,15 +85,15 @@ final class Pending<E> {
     }
 
     RuntimeException refusal(int status, Where where, long time, long period) {
-        String given = Times.text(clock, time), present = Times.text(clock, now);
+        String given = times.text(time), present = times.text(now);
         if (status == Status.TIME_IN_PAST && where == Where.IN) {
             return new TimeInconsistencyException("the delay " + given +
                                                   " is negative, and so in the past of " + present +
                                                   "; give 0 or more");
         } else if (status == Status.TIME_IN_PAST) {
-            return Times.inPast(clock, time, now);
+            return new TimeInconsistencyException(times.inPast(time, now));
         } else if (status == Status.INVALID_TIME && where == Where.EVERY) {
-            return new IllegalArgumentException("the period " + Times.text(clock, period) +
+            return new IllegalArgumentException("the period " + times.text(period) +
                                                 " is not above 0");
         } else if (status == Status.INVALID_TIME) {
             return new IllegalArgumentException("the delay " + given + " from " + present +

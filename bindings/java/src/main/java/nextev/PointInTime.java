@@ -22,13 +22,18 @@ public final class PointInTime implements Comparable<PointInTime> {
         this.bits = bits;
     }
 
+    /** This time on a clock of that kind. */
+    long bitsOn(Times times) {
+        return clock == Clock.TICKS ? times.bits(ticks()) : times.bits(toDouble());
+    }
+
     /**
      * {@return a time in ticks}
      *
      * @param ticks the number of ticks
      */
     public static PointInTime ofTicks(long ticks) {
-        return new PointInTime(Clock.TICKS, Times.bits(Clock.TICKS, ticks));
+        return new PointInTime(Clock.TICKS, Times.TICKS.bits(ticks));
     }
 
     /**
@@ -37,7 +42,7 @@ public final class PointInTime implements Comparable<PointInTime> {
      * @param time a finite number
      */
     public static PointInTime ofDouble(double time) {
-        return new PointInTime(Clock.F64, Times.bits(Clock.F64, time));
+        return new PointInTime(Clock.F64, Times.F64.bits(time));
     }
 
     /**
@@ -165,7 +170,7 @@ public final class PointInTime implements Comparable<PointInTime> {
      * @param delay by how much
      */
     public PointInTime plus(double delay) {
-        return new PointInTime(clock, Times.bits(clock, toDouble() + delay));
+        return new PointInTime(clock, Times.of(clock).bits(toDouble() + delay));
     }
 
     @Override
@@ -194,6 +199,6 @@ public final class PointInTime implements Comparable<PointInTime> {
 
     @Override
     public String toString() {
-        return Times.text(clock, bits);
+        return Times.of(clock).text(bits);
     }
 }

@@ -1,15 +1,14 @@
 package nextev;
 
-import nextev.Calendar.Outcome;
 import nextev.internal.Native;
 import nextev.internal.Status;
 import nextev.internal.Times;
 
-/** Run control: when a run ends, and where that leaves the clock. */
+/** Run control: when a run ends, and where that leaves the clock. Each says whether it was done. */
 final class Runs {
     private final Pending<?> pending;
     private final Timeline<?> timeline;
-    private final Clock clock;
+    private final Times times;
     volatile boolean stopping;
     volatile boolean interrupted;
     boolean interruptible;
@@ -18,45 +17,44 @@ final class Runs {
     Runs(Pending<?> pending, Timeline<?> timeline) {
         this.pending = pending;
         this.timeline = timeline;
-        clock = pending.clock;
+        times = pending.times;
     }
 
-    Outcome all() {
-        return run(Times.latest(clock), null, Long.MAX_VALUE, true);
+    boolean all() {
+        return run(times.latest(), null, Long.MAX_VALUE, true);
     }
 
-    Outcome atMost(long count) {
-        return run(Times.latest(clock), null, Status.notNegative(count), false);
+    boolean atMost(long count) {
+        return run(times.latest(), null, Status.notNegative(count), false);
     }
 
-    Outcome until(long end) {
+    boolean until(long end) {
         return run(end, end, Long.MAX_VALUE, false);
     }
 
-    Outcome before(long end) {
-        return run(Times.justBefore(clock, end), end, Long.MAX_VALUE, false);
+    boolean before(long end) {
+        return run(times.justBefore(end), end, Long.MAX_VALUE, false);
     }
 
     /**
      * Runs the events up to {@code last}, and then moves the clock to {@code end}, if there is
      * one.
      */
-    private Outcome run(long last, Long end, long budget, boolean needsActive) {
+    private boolean run(long last, Long end, long budget, boolean needsActive) {
         timeline.beginRun(() -> {
-            if (end != null && Times.isBefore(clock, end, pending.now))
-                throw Times.inPast(clock, end, pending.now);
+            if (end != null && times.isBefore(end, pending.now))
+                throw new TimeInconsistencyException(times.inPast(end, pending.now));
             stopping = false;
         });
         try {
-            boolean anyDue = !Times.isBefore(clock, last, pending.now);
+            boolean anyDue = !times.isBefore(last, pending.now);
             for (long left = budget; !mustStop(); left--) {
-                if (left == 0 || (needsActive && pending.hasPassive && allPassive()))
-                    return Outcome.DONE;
+                if (left == 0 || (needsActive && pending.hasPassive && allPassive())) return true;
                 if (anyDue && timeline.process(last, sameTimeLimit, true)) continue;
                 if (end != null) timeline.advance(end, true);
-                return Outcome.DONE;
+                return true;
             }
-            return Outcome.STOPPED;
+            return false;
         } finally {
             timeline.endRun();
         }

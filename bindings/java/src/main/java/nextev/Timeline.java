@@ -1,12 +1,11 @@
 package nextev;
 
 import java.util.function.LongConsumer;
-import nextev.Calendar.Action;
+import nextev.Pending.Action;
 import nextev.internal.Handle;
 import nextev.internal.Native;
 import nextev.internal.Slots;
 import nextev.internal.Status;
-import nextev.internal.Times;
 
 /** All that moves a calendar's clock: taking events, advancing, and resetting. */
 final class Timeline<E> {
@@ -149,7 +148,7 @@ final class Timeline<E> {
     private RuntimeException refusal(int status, long last, long limit) {
         if (status != Status.LIVELOCK) return pending.refusal(status, Pending.Where.AT, last, 0);
         return new LivelockException("too many events at one time: " + limit + " at " +
-                                     Times.text(pending.clock, pending.now) +
+                                     pending.times.text(pending.now) +
                                      "; look for a loop of zero delays, or raise setSameTimeLimit");
     }
 
@@ -172,9 +171,8 @@ final class Timeline<E> {
             if (status == Status.EVENT_SKIPPED) {
                 Native.peek(held);
                 throw new TimeInconsistencyException(
-                        "advancing the clock to " + Times.text(pending.clock, time) +
-                        " would pass the event at " +
-                        Times.text(pending.clock, pending.mailbox.time()) +
+                        "advancing the clock to " + pending.times.text(time) +
+                        " would pass the event at " + pending.times.text(pending.mailbox.time()) +
                         "; take or cancel that first");
             }
             if (status != Status.OK) throw pending.refusal(status, Pending.Where.AT, time, 0);

@@ -1,14 +1,13 @@
 package nextev;
 
-import java.util.Arrays;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Map;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.Objects;
-import java.util.stream.Collectors;
+import java.util.function.Predicate;
 import nextev.Pending.Where;
 import nextev.internal.Native;
-import nextev.internal.Times;
+import nextev.internal.Numbers;
 
 /**
  * A calendar of values, for a simulator with its own loop and its own type of event. Posting and
@@ -27,6 +26,8 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      * @param value what was posted
      */
     public record Entry<T>(long token, PointInTime time, long priority, T value) {}
+
+    private final Values<T> values = new Values<>(pending);
 
     /** An empty calendar of ticks, at time 0. */
     public ValueCalendar() {
@@ -194,7 +195,7 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      * @return its value, or null if there is none
      */
     public T pop() {
-        return cast(timeline.popFirstObject(Times.latest(pending.clock)));
+        return cast(timeline.popFirstObject(pending.times.latest()));
     }
 
     /**
@@ -251,8 +252,18 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      * @param value what to look for
      */
     public Entry<T> find(T value) {
-        List<Entry<T>> found = findAll(value);
-        return found.isEmpty() ? null : found.get(0);
+        return findIf(other -> other.equals(value));
+    }
+
+    /**
+     * Finds an event by any test. It takes time in proportion to the number pending at most, and
+     * much less for an event that runs soon.
+     *
+     * @param matches is asked about values in no promised order, and perhaps twice
+     * @return the event that will run first of those whose value matches, or null
+     */
+    public Entry<T> findIf(Predicate<? super T> matches) {
+        return get(values.first(Objects.requireNonNull(matches)));
     }
 
     /**
@@ -273,7 +284,8 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      */
     public int cancelData(T value) {
         int count = 0;
-        for (Entry<T> entry : findAll(value)) count += pending.cancel(entry.token) ? 1 : 0;
+        for (long token : values.all(other -> other.equals(value)))
+            count += pending.cancel(token) ? 1 : 0;
         return count;
     }
 
@@ -321,25 +333,57 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
         return pending.setPassive(token, passive);
     }
 
-    private long add(Where where, long time, long period, long priority, T value) {
-        return pending.post(where, time, period, priority,
-                            Objects.requireNonNull(value, "the value is null"), null);
+    /**
+     * Writes the time, the counts, the settings, and the pending events with their order, tokens
+     * and values. It does not close or flush the stream, so another object may follow.
+     *
+     * @param out where to
+     * @param writer writes one value
+     * @throws IOException if the stream or the writer throws it
+     */
+    public void save(OutputStream out, ItemWriter<? super T> writer) throws IOException {
+        values.save(out, writer);
     }
 
     /**
-     * In running order. Only the library knows that of ties, and has to sort everything to tell.
+     * As {@link #save(OutputStream, ItemWriter)}, where each value is a boxed number, all of one
+     * class.
+     *
+     * @param out where to
+     * @throws IOException if the stream throws it
      */
-    private List<Entry<T>> findAll(T value) {
-        List<Entry<T>> found = stream().filter(entry -> entry.value.equals(value))
-                                       .sorted(Comparator.comparing(Entry::time))
-                                       .toList();
-        if (found.stream().map(Entry::time).distinct().count() == found.size()) return found;
-        Map<Long, Entry<T>> byToken =
-                found.stream().collect(Collectors.toMap(Entry::token, entry -> entry));
-        return Arrays.stream(pending.tokens(Integer.MAX_VALUE))
-                .mapToObj(byToken::get)
-                .filter(Objects::nonNull)
-                .toList();
+    public void save(OutputStream out) throws IOException {
+        save(out, Numbers::write);
+    }
+
+    /**
+     * Replaces the state with one that was saved. A token from before the save means what it meant
+     * then, and any other may now name an unrelated event. Load the lines, resources and levels
+     * that take their time from this calendar afterwards.
+     *
+     * @param in where from
+     * @param reader reads one value
+     * @throws IOException if the bytes are damaged, or of another type, clock or a newer release,
+     *         or if the stream or the reader throws it. Nothing has changed then.
+     */
+    public void load(InputStream in, ItemReader<? extends T> reader) throws IOException {
+        values.load(in, reader, timeline::requireIdle);
+    }
+
+    /**
+     * Loads what {@link #save(OutputStream)} wrote.
+     *
+     * @param in where from
+     * @param type the class of the numbers, such as {@code Integer.class}
+     * @throws IOException as {@link #load(InputStream, ItemReader)} does
+     */
+    public void load(InputStream in, Class<? extends T> type) throws IOException {
+        load(in, (ItemReader<T>)items -> Numbers.read(items, type));
+    }
+
+    private long add(Where where, long time, long period, long priority, T value) {
+        return pending.post(where, time, period, priority,
+                            Objects.requireNonNull(value, "the value is null"), null);
     }
 
     @SuppressWarnings("unchecked")

@@ -2,8 +2,11 @@ package nextev.internal;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /**
  * The entities of a line, by slot and by identity: a hash table chained through the slots. Unlike
@@ -17,6 +20,10 @@ public final class Entities<E> {
     private int[] hashes = {};
     /** The next slot in a chain, or among the free. */
     private int[] links = {};
+    private long[] arrivals = {};
+    private long arrived;
+    /** Null until a boxed primitive or a string has been looked for and not found by identity. */
+    private Equals equals;
     private int[] heads = {NONE};
     private int free = NONE;
     private int size;
@@ -37,9 +44,38 @@ public final class Entities<E> {
         return entities;
     }
 
-    /** The entity's slot, or -1. */
-    public int find(Object entity) {
+    /** The slot of this very object, or -1. */
+    public int findSame(Object entity) {
         return find(entity, System.identityHashCode(entity));
+    }
+
+    /**
+     * Its slot; or for a boxed primitive or a string, that of the equal one that came first; or
+     * -1.
+     */
+    public int find(Object entity) {
+        return find(entity, slot -> true);
+    }
+
+    /** As {@link #find(Object)}, trying each in turn until {@code works} for one. */
+    public int find(Object entity, IntPredicate works) {
+        int same = findSame(entity);
+        if (same != NONE || !Equals.isValue(entity))
+            return same != NONE && works.test(same) ? same : NONE;
+        if (equals == null) equals = index();
+        for (int slot : equals.of(entity))
+            if (works.test(slot)) return slot;
+        return NONE;
+    }
+
+    private Equals index() {
+        Equals index = new Equals();
+        IntStream.range(0, objects.length)
+                .filter(slot -> objects[slot] != null)
+                .boxed()
+                .sorted(Comparator.comparingLong(slot -> arrivals[slot]))
+                .forEachOrdered(slot -> index.add(objects[slot], slot));
+        return index;
     }
 
     private int find(Object entity, int hash) {
@@ -55,6 +91,8 @@ public final class Entities<E> {
         if (slot != NONE) return ~slot;
         if (free == NONE) grow();
         slot = free;
+        if (equals != null) equals.add(entity, slot);
+        arrivals[slot] = arrived++;
         free = links[slot];
         objects[slot] = entity;
         hashes[slot] = hash;
@@ -67,6 +105,7 @@ public final class Entities<E> {
     public E remove(int slot) {
         E entity = get(slot);
         if (slot < 0) return entity;
+        if (equals != null) equals.remove(entity, slot);
         int chain = hashes[slot] & heads.length - 1;
         int before = heads[chain];
         if (before == slot) {
@@ -83,11 +122,20 @@ public final class Entities<E> {
     }
 
     public void clear() {
-        objects = new Object[0];
-        hashes = links = new int[0];
-        heads = new int[] {NONE};
-        free = NONE;
-        size = 0;
+        replaceWith(new Entities<>());
+    }
+
+    /** Takes over the other's entities, which needs no memory. */
+    public void replaceWith(Entities<E> other) {
+        objects = other.objects;
+        hashes = other.hashes;
+        links = other.links;
+        arrivals = other.arrivals;
+        arrived = other.arrived;
+        equals = other.equals;
+        heads = other.heads;
+        free = other.free;
+        size = other.size;
     }
 
     private void link(int slot) {
@@ -102,7 +150,9 @@ public final class Entities<E> {
         // Nothing changes until every array is there.
         Object[] moreObjects = Arrays.copyOf(objects, room);
         int[] moreHashes = Arrays.copyOf(hashes, room), moreLinks = new int[room];
+        long[] moreArrivals = Arrays.copyOf(arrivals, room);
         heads = new int[2 * room];
+        arrivals = moreArrivals;
         objects = moreObjects;
         hashes = moreHashes;
         links = moreLinks;

@@ -56,6 +56,12 @@ public final class Native {
     public static native int resetTo(long handle, long time);
     /** Fills the array, which is no longer than the calendar, in running order. */
     public static native int tokens(long handle, long[] tokens);
+    /** Fills the array, which has a place for every slot. */
+    public static native int tokensBySlot(long handle, long[] tokens);
+    public static native int sortTokens(long handle, long[] tokens);
+    public static native byte[] save(long handle);
+    /** Each token gets its index as its slot. With null it only judges the state. */
+    public static native int load(long handle, byte[] state, long[] tokens);
     public static native int activeSize(long handle);
     public static native long concurrentEvents(long handle);
     public static native void sameTimeStats(long handle, long[] three);
@@ -104,6 +110,9 @@ public final class Native {
     public static native byte[] listStats(long handle);
     public static native int[] listEntities(long handle);
     public static native byte[] listReport(long handle, byte[] title);
+    public static native String listAbbreviation(long handle);
+    public static native byte[] listSave(long handle);
+    public static native int listLoad(long handle, byte[] state, int count);
 
     public static native long tallyNew();
     public static native void tallyFree(long handle);
@@ -113,20 +122,33 @@ public final class Native {
     public static native double tallyQuantile(long handle, double share);
     public static native double tallyShareAtMost(long handle, double value);
     public static native double tallyHalfWidth(long handle, double level);
+    public static native double tallyIndependentHalfWidth(long handle, double level);
+    public static native double tallyBatchCorrelation(long handle);
+    public static native int tallyMerge(long handle, long other);
+    public static native byte[] tallySave(long handle);
+    public static native int tallyLoad(long handle, byte[] state);
     public static native long levelNew(long calendar, double initial);
     public static native void levelFree(long handle);
     public static native int levelSet(long handle, double value);
     public static native double levelValue(long handle);
     public static native byte[] levelStats(long handle);
     public static native void levelResetStats(long handle);
+    public static native byte[] levelSave(long handle);
+    public static native int levelLoad(long handle, byte[] state);
     public static native long resourceNew(long calendar, int servers, int discipline);
     public static native void resourceFree(long handle);
     public static native void resourceSetServers(long handle, int servers);
     public static native void resourceSetLineLimit(long handle, int limit);
     public static native void resourceSetSeed(long handle, long seed);
     /** 1 if granted, 0 if queued, or the negated status. */
-    public static native int resourceRequest(long handle, int slot, double priority);
+    public static native int resourceRequest(long handle, int slot, int units, double priority);
     public static native int resourcePreempt(long handle, int slot, double priority);
+    /** Leaves the priority in {@code one}. */
+    public static native int resourceNextVictim(long handle, double[] one);
+    public static native int resourceEvict(long handle, int slot, boolean requeue);
+    public static native int resourceSetPriority(long handle, int slot, double priority);
+    public static native byte[] resourceSave(long handle);
+    public static native int resourceLoad(long handle, byte[] state, int count);
     public static native double resourceRelease(long handle, int slot);
     /** Leaves the wait in {@code one}. */
     public static native int resourceServeNext(long handle, double[] one);

@@ -98,6 +98,23 @@ public final class Slots<T> {
         lingering = -1;
     }
 
+    /** A copy of the first objects, by slot. */
+    public Object[] firsts() {
+        Object[] firsts = new Object[used];
+        for (int slot = 0; slot < used; slot++) firsts[slot] = objects[2 * slot];
+        return firsts;
+    }
+
+    /** Takes over the other's slots, which needs no memory. */
+    public void replaceWith(Slots<T> other) {
+        objects = other.objects;
+        free = other.free;
+        freeCount = other.freeCount;
+        used = other.used;
+        size = other.size;
+        lingering = other.lingering;
+    }
+
     /** Gives back the slots above the highest that is in use. */
     public void trim() {
         settle();

@@ -12,6 +12,8 @@ public final class Status {
     public static final int OUT_OF_MEMORY = Native.constant("OUT_OF_MEMORY");
     public static final int EVENT_SKIPPED = Native.constant("EVENT_SKIPPED");
     public static final int LIVELOCK = Native.constant("LIVELOCK");
+    public static final int INVALID_ARGUMENT = Native.constant("INVALID_ARGUMENT");
+    public static final int DAMAGED = Native.constant("DAMAGED");
 
     private Status() {}
 

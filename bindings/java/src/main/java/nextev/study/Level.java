@@ -1,10 +1,14 @@
 package nextev.study;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import nextev.BasicCalendar;
 import nextev.NativeObject;
 import nextev.internal.Calendars;
 import nextev.internal.Handle;
 import nextev.internal.Native;
+import nextev.internal.Saved;
 import nextev.internal.Status;
 
 /**
@@ -59,6 +63,29 @@ public final class Level implements NativeObject {
     /** Starts the statistics afresh, as after a warm-up. The value stays. */
     public void resetStats() {
         handle.run(Native::levelResetStats);
+    }
+
+    /**
+     * Writes the value and the statistics. It does not close or flush the stream, so another object
+     * may follow.
+     *
+     * @param out where to
+     * @throws IOException if the stream throws it
+     */
+    public void save(OutputStream out) throws IOException {
+        out.write(handle.call(Native::levelSave));
+    }
+
+    /**
+     * Replaces the state with one that was saved. Load its calendar first.
+     *
+     * @param in where from
+     * @throws IOException if the bytes are refused, or the stream throws it. Nothing has changed
+     *         then.
+     */
+    public void load(InputStream in) throws IOException {
+        byte[] state = Saved.readState(in);
+        Saved.check(handle.call(held -> Native.levelLoad(held, state)));
     }
 
     @Override

@@ -26,7 +26,7 @@ final class LineIterator<E> implements Iterator<E> {
 
     @Override
     public boolean hasNext() {
-        if (chosen == null || !line.contains(chosen)) chosen = choose();
+        if (chosen == null || !line.containsSame(chosen)) chosen = choose();
         return chosen != null;
     }
 
@@ -42,21 +42,21 @@ final class LineIterator<E> implements Iterator<E> {
 
     @Override
     public void remove() {
-        if (!removable || !line.remove(current))
+        if (!removable || !line.containsSame(current) || !line.remove(current))
             throw new IllegalStateException("there is no current entity");
         removable = false;
     }
 
     private E choose() {
         if (ahead != null && (index == start.size() || ahead != start.get(index)) &&
-            line.contains(ahead) && meet(ahead))
+            line.containsSame(ahead) && meet(ahead))
             return ahead;
         while (index < start.size()) {
             E entity = start.get(index++);
-            if (line.contains(entity)) return entity;
+            if (line.containsSame(entity)) return entity;
         }
         if (ahead == null) return null;
-        E entity = line.contains(current) ? line.succ(current) : line.first();
+        E entity = line.containsSame(current) ? line.succ(current) : line.first();
         while (entity != null && !meet(entity)) entity = line.succ(entity);
         return entity;
     }

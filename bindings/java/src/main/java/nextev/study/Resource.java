@@ -1,22 +1,32 @@
 package nextev.study;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.List;
 import nextev.BasicCalendar;
+import nextev.ItemReader;
+import nextev.ItemWriter;
 import nextev.NativeObject;
 import nextev.internal.Calendars;
 import nextev.internal.Entities;
 import nextev.internal.Handle;
 import nextev.internal.Native;
+import nextev.internal.Numbers;
 import nextev.internal.Status;
 
 /**
- * Identical servers and the line in front of them. An entity waits, or holds one server.
+ * Identical servers and the line in front of them. An entity waits, or holds all the servers that
+ * it asked for.
  *
- * <p>It calls nothing: after a release, or adding servers, call {@link #serveNext} until it gives
- * null. It may outlive its calendar, whose reset keeps holders and line but restarts their times
- * and the statistics. A second request by one entity throws {@link IllegalArgumentException}.
+ * <p>It calls nothing by itself. After any change but a request, call {@link #serveNext} until it
+ * gives null. It may outlive its calendar, whose reset keeps holders and line but restarts their
+ * times and the statistics. A second request by one entity throws {@link IllegalArgumentException}.
  *
- * @param <E> the entities, which are told apart by identity and are not null
+ * <p>Entities are told apart by identity, so equal objects may be here together. A boxed primitive
+ * or a string that is looked up, and is not here itself, stands for the equal one that came first.
+ *
+ * @param <E> the entities, which are not null
  */
 public final class Resource<E> implements NativeObject {
     /** What a request came to. */
@@ -39,12 +49,21 @@ public final class Resource<E> implements NativeObject {
      */
     public record Served<E>(E entity, double waited, boolean resumed) {}
 
+    /**
+     * The holder that preemption would evict next.
+     *
+     * @param <E> the resource's type of entity
+     * @param entity the holder
+     * @param priority its priority
+     */
+    public record Victim<E>(E entity, double priority) {}
+
     /** As the limit of the line: none. */
     public static final int UNLIMITED = Integer.MAX_VALUE;
 
     private final Handle handle;
     private final Entities<E> entities = new Entities<>();
-    private final double[] waited = new double[1];
+    private final double[] number = new double[1];
 
     /**
      * Idle servers, and an empty line with no limit.
@@ -89,17 +108,33 @@ public final class Resource<E> implements NativeObject {
     }
 
     /**
-     * Gives the entity a server if one is free and nobody waits, and otherwise puts it in line.
+     * Asks for one server. The entity gets it at once, or else a place in line if there is room.
      *
      * @param entity the entity
      * @param priority the higher goes first
      * @return what came of it
      */
     public Admission request(E entity, double priority) {
+        return requestUnits(entity, 1, priority);
+    }
+
+    /**
+     * Asks for servers that are given, and released, all together. The line is strict, so nobody is
+     * served while the first in it does not fit. A request for more servers than there are waits
+     * for {@link #setServers}.
+     *
+     * @param entity the entity
+     * @param units how many, at least 1
+     * @param priority the higher goes first
+     * @return what came of it
+     */
+    public Admission requestUnits(E entity, int units, double priority) {
         Status.priority(priority);
+        if (units < 1)
+            throw new IllegalArgumentException("a request is for 1 or more servers, not " + units);
         return handle.call(held -> {
             int slot = entities.add(entity);
-            int answer = Native.resourceRequest(held, Math.max(slot, ~slot), priority);
+            int answer = Native.resourceRequest(held, Math.max(slot, ~slot), units, priority);
             if (answer >= 0) return answer > 0 ? Admission.GRANTED : Admission.QUEUED;
             entities.remove(slot);
             if (answer != -Status.FULL) Status.check(-answer);
@@ -113,8 +148,8 @@ public final class Resource<E> implements NativeObject {
      *
      * @param entity the entity
      * @param priority the higher goes first
-     * @return that victim; or null if a server is free or no holder's priority is lower, which
-     *     calls for a plain request
+     * @return that victim; or null if a server is free, or if the servers on duty are all held at
+     *         this priority or above, which calls for a plain request
      */
     public E preempt(E entity, double priority) {
         Status.priority(priority);
@@ -126,31 +161,81 @@ public final class Resource<E> implements NativeObject {
         });
     }
 
+    /** {@return the holder of the lowest priority, the latest to start among equals, or null} */
+    public Victim<E> nextVictim() {
+        return handle.call(held -> {
+            int slot = Native.resourceNextVictim(held, number);
+            return slot < 0 ? null : new Victim<>(entities.get(slot), number[0]);
+        });
+    }
+
     /**
-     * Frees an entity's server.
+     * Takes a holder's servers away, as a breakdown does. It counts as a preemption.
+     *
+     * @param entity the entity
+     * @param requeue whether it waits again, at the head of its priority class, or leaves
+     * @return whether it held servers
+     */
+    public boolean evict(E entity, boolean requeue) {
+        return handle.call(held -> {
+            int slot = entities.find(entity,
+                                     it -> Status.found(Native.resourceEvict(held, it, requeue)));
+            if (!requeue) entities.remove(slot);
+            return slot >= 0;
+        });
+    }
+
+    /**
+     * Gives a new priority to an entity that waits or holds. Its wait, or its service, runs on.
+     *
+     * @param entity the entity
+     * @param priority the higher goes first
+     * @return whether it was here
+     */
+    public boolean setPriority(E entity, double priority) {
+        Status.priority(priority);
+        return handle.call(
+                held
+                -> Status.found(Native.resourceSetPriority(held, entities.find(entity), priority)));
+    }
+
+    /**
+     * Frees nobody, and so throws while anybody holds a server.
+     *
+     * @throws IllegalStateException while there are holders
+     * @deprecated Say whose servers to free, with {@link #release(Object)}.
+     */
+    @Deprecated
+    @Override
+    public void release() {
+        if (entities.size() > 0 && busy() > 0)
+            throw new IllegalStateException("release() frees nobody; call release(entity)");
+    }
+
+    /**
+     * Frees an entity's servers.
      *
      * @param entity the entity
      * @return the time since its request, or NaN if it holds none
      */
     public double release(E entity) {
         return handle.call(held -> {
-            int slot = entities.find(entity);
-            double stayed = Native.resourceRelease(held, slot);
-            if (!Double.isNaN(stayed)) entities.remove(slot);
-            return stayed;
+            int slot = entities.find(
+                    entity, it -> !Double.isNaN(number[0] = Native.resourceRelease(held, it)));
+            return entities.remove(slot) == null ? Double.NaN : number[0];
         });
     }
 
     /**
-     * Gives a free server to the first in line.
+     * Gives the first in line its servers.
      *
-     * @return who that is, or null if nobody waits or no server is free
+     * @return who that is, or null if nobody waits or too few servers are free
      */
     public Served<E> serveNext() {
         return handle.call(held -> {
-            int answer = Native.resourceServeNext(held, waited);
+            int answer = Native.resourceServeNext(held, number);
             return answer < 0 ? null
-                              : new Served<>(entities.get(answer & ~Native.RESUMED), waited[0],
+                              : new Served<>(entities.get(answer & ~Native.RESUMED), number[0],
                                              (answer & Native.RESUMED) != 0);
         });
     }
@@ -163,9 +248,8 @@ public final class Resource<E> implements NativeObject {
      */
     public boolean withdraw(E entity) {
         return handle.call(held -> {
-            int slot = entities.find(entity);
-            return Status.found(Native.resourceWithdraw(held, slot)) &&
-                    entities.remove(slot) != null;
+            int slot = entities.find(entity, it -> Status.found(Native.resourceWithdraw(held, it)));
+            return entities.remove(slot) != null;
         });
     }
 
@@ -179,7 +263,7 @@ public final class Resource<E> implements NativeObject {
         });
     }
 
-    /** {@return the number of holders} */
+    /** {@return the number of servers that are held} */
     public int busy() {
         return handle.call(Native::resourceBusy);
     }
@@ -221,12 +305,59 @@ public final class Resource<E> implements NativeObject {
         return Struct.report(handle, Native::resourceReport, title);
     }
 
+    /**
+     * Writes the holders, the line, the settings and the statistics. It does not close or flush the
+     * stream, so another object may follow.
+     *
+     * @param out where to
+     * @param writer writes one entity
+     * @throws IOException if the stream or the writer throws it
+     */
+    public void save(OutputStream out, ItemWriter<? super E> writer) throws IOException {
+        SavedLine.<E>save(out, writer, handle, Native::resourceSave,
+                          held -> entities.get(Native.resourceEntities(held)));
+    }
+
+    /**
+     * As {@link #save(OutputStream, ItemWriter)}, where each entity is a boxed number, all of one
+     * class.
+     *
+     * @param out where to
+     * @throws IOException if the stream throws it
+     */
+    public void save(OutputStream out) throws IOException {
+        save(out, Numbers::write);
+    }
+
+    /**
+     * Replaces the state with one that was saved. Load its calendar first.
+     *
+     * @param in where from
+     * @param reader reads one entity
+     * @throws IOException if the bytes are damaged, or of another type, clock or a newer release,
+     *         or if the stream or the reader throws it. Nothing has changed then.
+     */
+    public void load(InputStream in, ItemReader<? extends E> reader) throws IOException {
+        SavedLine.load(in, reader, handle, entities, Native::resourceLoad, (state, held) -> {});
+    }
+
+    /**
+     * Loads what {@link #save(OutputStream)} wrote.
+     *
+     * @param in where from
+     * @param type the class of the numbers, such as {@code Integer.class}
+     * @throws IOException as {@link #load(InputStream, ItemReader)} does
+     */
+    public void load(InputStream in, Class<? extends E> type) throws IOException {
+        load(in, (ItemReader<E>)items -> Numbers.read(items, type));
+    }
+
     @Override
     public void close() {
         handle.close(entities::clear);
     }
 
-    /** {@return the numbers of holders and of those who wait} */
+    /** {@return the number of busy servers and the length of the line} */
     @Override
     public String toString() {
         return handle.describe("Resource", () -> "busy=" + busy() + ", waiting=" + waiting());

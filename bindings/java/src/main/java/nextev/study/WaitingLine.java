@@ -1,14 +1,22 @@
 package nextev.study;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.Iterator;
 import java.util.List;
 import nextev.BasicCalendar;
 import nextev.Clock;
+import nextev.ItemReader;
+import nextev.ItemWriter;
 import nextev.NativeObject;
+import nextev.TimeInconsistencyException;
 import nextev.internal.Calendars;
 import nextev.internal.Entities;
 import nextev.internal.Handle;
 import nextev.internal.Native;
+import nextev.internal.Numbers;
+import nextev.internal.Saved;
 import nextev.internal.Status;
 import nextev.internal.Times;
 
@@ -19,11 +27,15 @@ import nextev.internal.Times;
  * Inserting an entity twice throws {@link IllegalArgumentException}. Every removal but
  * {@link #withdraw} records a wait.
  *
- * @param <E> the entities, of any class, which are told apart by identity and are not null
+ * <p>Entities are told apart by identity, so equal objects may be here together. A boxed primitive
+ * or a string that is looked up, and is not here itself, stands for the equal one that came first.
+ *
+ * @param <E> the entities, of any class, which are not null
  */
 public final class WaitingLine<E> implements NativeObject, Iterable<E> {
     private final Clock clock;
-    private final Discipline discipline;
+    private final Times times;
+    private Discipline discipline;
     private final Handle handle;
     private final Entities<E> entities = new Entities<>();
     private BasicCalendar<?> source;
@@ -49,10 +61,10 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
      */
     public WaitingLine(Clock clock, Discipline discipline) {
         this.clock = clock;
+        times = Times.of(clock);
         this.discipline = discipline;
-        handle = new Handle(
-                Native.listNew(Native.constant(discipline.name()), Times.constant(clock)),
-                Native::listFree);
+        handle = new Handle(Native.listNew(Native.constant(discipline.name()), times.constant()),
+                            Native::listFree);
     }
 
     /** {@return the kind of time} */
@@ -100,7 +112,7 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
      * @param time the time
      */
     public void setTime(long time) {
-        moveTo(Times.bits(clock, time));
+        moveTo(times.bits(time));
     }
 
     /**
@@ -109,7 +121,7 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
      * @param time the time
      */
     public void setTime(double time) {
-        moveTo(Times.bits(clock, time));
+        moveTo(times.bits(time));
     }
 
     /**
@@ -388,6 +400,57 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
     }
 
     /**
+     * Writes the line with its priorities and arrival times, the settings and the statistics. It
+     * does not close or flush the stream, so another object may follow.
+     *
+     * @param out where to
+     * @param writer writes one entity
+     * @throws IOException if the stream or the writer throws it
+     */
+    public void save(OutputStream out, ItemWriter<? super E> writer) throws IOException {
+        SavedLine.<E>save(out, writer, handle, Native::listSave,
+                          held -> entities.get(Native.listEntities(held)));
+    }
+
+    /**
+     * As {@link #save(OutputStream, ItemWriter)}, where each entity is a boxed number, all of one
+     * class.
+     *
+     * @param out where to
+     * @throws IOException if the stream throws it
+     */
+    public void save(OutputStream out) throws IOException {
+        save(out, Numbers::write);
+    }
+
+    /**
+     * Replaces the state with one that was saved. A line that takes its time from a calendar is
+     * loaded after it, and any other takes the saved time.
+     *
+     * @param in where from
+     * @param reader reads one entity
+     * @throws IOException if the bytes are damaged, or of another type, clock or a newer release,
+     *         or if the stream or the reader throws it. Nothing has changed then.
+     */
+    public void load(InputStream in, ItemReader<? extends E> reader) throws IOException {
+        SavedLine.load(in, reader, handle, entities, Native::listLoad, (state, held) -> {
+            discipline = Discipline.valueOf(Native.listAbbreviation(held));
+            ownTime = Saved.time(state);
+        });
+    }
+
+    /**
+     * Loads what {@link #save(OutputStream)} wrote.
+     *
+     * @param in where from
+     * @param type the class of the numbers, such as {@code Integer.class}
+     * @throws IOException as {@link #load(InputStream, ItemReader)} does
+     */
+    public void load(InputStream in, Class<? extends E> type) throws IOException {
+        load(in, (ItemReader<E>)items -> Numbers.read(items, type));
+    }
+
+    /**
      * Goes from front to back. Whatever the loop changes, it sees those in line now that still are,
      * once each and in their present order. It also sees arrivals that join behind the next one.
      */
@@ -408,6 +471,11 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
             String list = entities().toString();
             return list.substring(1, list.length() - 1);
         });
+    }
+
+    /** As {@link #contains}, but an equal will not do. */
+    boolean containsSame(E entity) {
+        return handle.call(held -> entities.findSame(entity) >= 0);
     }
 
     private interface Insertion {
@@ -447,7 +515,8 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
                 throw new IllegalArgumentException(
                         "the line takes its time from a calendar; move that, or detach the line");
             int status = Native.listSetTime(held, clock == Clock.F64, time);
-            if (status == Status.TIME_IN_PAST) throw Times.inPast(clock, time, ownTime);
+            if (status == Status.TIME_IN_PAST)
+                throw new TimeInconsistencyException(times.inPast(time, ownTime));
             Status.check(status);
             ownTime = time;
         });

@@ -7,16 +7,13 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.ListIterator;
-import java.util.StringJoiner;
 import java.util.function.Predicate;
-import nextev.Calendar;
-import nextev.CalendarCallback;
-import nextev.Clock;
-import nextev.EventToken;
 import nextev.NativeObject;
-import nextev.ScheduledEvent;
+import nextev.TimeInconsistencyException;
+import nextev.ValueCalendar;
 import umontreal.ssj.simevents.Event;
 import umontreal.ssj.simevents.eventlist.EventList;
+import umontreal.ssj.util.PrintfFormat;
 
 /**
  * An SSJ event list on a nextev calendar: {@code new Simulator(new NextevEventList())}.
@@ -28,16 +25,16 @@ public final class NextevEventList implements EventList, NativeObject {
      * One calendar event, which stands for SSJ events that must stay adjacent; nearly always just
      * one. Each keeps its group's index in the field that SSJ sets aside for event lists.
      */
-    private final class Group implements CalendarCallback {
+    private final class Group {
         final int index = groups.size();
-        EventToken token;
+        long token;
         Event head;
         /** Null unless there are more. */
         List<Event> rest;
 
-        @Override
-        public void execute() {
-            taken = this;
+        Event first(Predicate<Event> matches) {
+            if (head == null || matches.test(head)) return head;
+            return rest == null ? null : rest.stream().filter(matches).findFirst().orElse(null);
         }
 
         List<Event> members() {
@@ -56,8 +53,8 @@ public final class NextevEventList implements EventList, NativeObject {
         }
 
         void insert(int position, Event event) {
-            if (rest == null) rest = new ArrayList<>();
-            rest.add(Math.max(position - 1, 0), position == 0 ? head : event);
+            if (head != null && rest == null) rest = new ArrayList<>();
+            if (head != null) rest.add(Math.max(position - 1, 0), position == 0 ? head : event);
             if (position == 0) head = event;
             event.setRa(index);
         }
@@ -66,7 +63,7 @@ public final class NextevEventList implements EventList, NativeObject {
         boolean remove(int position) {
             if (rest == null) {
                 head = null;
-                spare.push(this);
+                if (this != front) spare.push(this);
                 return false;
             }
             Event moved = rest.remove(Math.max(position - 1, 0));
@@ -76,36 +73,49 @@ public final class NextevEventList implements EventList, NativeObject {
         }
     }
 
-    private final Calendar calendar = new Calendar(Clock.F64);
+    /** Its ticks are the bits of SSJ's times, which keep their order and admit infinity. */
+    private final ValueCalendar<Group> calendar = new ValueCalendar<>();
     private final List<Group> groups = new ArrayList<>();
     private final Deque<Group> spare = new ArrayDeque<>();
-    private Group taken;
+    /**
+     * Those that addFirst put before events that sort earlier. It is in no calendar, and runs
+     * first.
+     */
+    private final Group front = new Group();
 
     /** An empty list. */
-    public NextevEventList() {}
+    public NextevEventList() {
+        groups.add(front);
+    }
 
     @Override
     public boolean isEmpty() {
-        return spare.size() == groups.size();
+        return front.head == null && spare.size() + 1 == groups.size();
     }
 
     @Override
     public void clear() {
         calendar.reset();
-        groups.clear();
+        groups.subList(1, groups.size()).clear();
+        front.head = null;
+        front.rest = null;
         spare.clear();
     }
 
     @Override
     public void add(Event event) {
-        start(event, false);
+        int place = front.head == null ? -1 : placeInFront(event);
+        if (place < 0)
+            start(event, false);
+        else
+            front.insert(place, event);
     }
 
     @Override
     public void addFirst(Event event) {
         Event first = getFirst();
-        if (first != null && first.compareTo(event) < 0)
-            addBefore(event, first);
+        if (first != null && (front.head != null || first.compareTo(event) < 0))
+            front.insert(0, event);
         else
             start(event, true);
     }
@@ -122,8 +132,8 @@ public final class NextevEventList implements EventList, NativeObject {
 
     @Override
     public Event getFirst() {
-        ScheduledEvent next = calendar.peekNextEvent();
-        return next == null ? null : ((Group)next.process()).head;
+        Group next = front.head != null ? front : calendar.peek();
+        return next == null ? null : next.head;
     }
 
     @Override
@@ -141,16 +151,16 @@ public final class NextevEventList implements EventList, NativeObject {
         int position = positionOf(event);
         if (position < 0) return false;
         Group group = groups.get(event.getRa());
-        if (!group.remove(position)) group.token.cancel();
+        if (!group.remove(position) && group != front) calendar.cancel(group.token);
         return true;
     }
 
     @Override
     public Event removeFirst() {
         if (isEmpty()) return null;
-        calendar.processNextEvent();
+        Group taken = front.head != null ? front : calendar.pop();
         Event event = taken.head;
-        if (taken.remove(0)) post(taken, taken.head, true);
+        if (taken.remove(0) && taken != front) post(taken, taken.head, true);
         return event;
     }
 
@@ -164,14 +174,16 @@ public final class NextevEventList implements EventList, NativeObject {
         return Collections.unmodifiableList(inOrder()).listIterator();
     }
 
-    /** {@return the pending events, in running order} */
+    /** {@return the pending events, in running order and in the format of SSJ's own lists} */
     @Override
     public String toString() {
-        StringJoiner text = new StringJoiner(", ", "NextevEventList[", "]");
+        StringBuilder text = new StringBuilder("Contents of the event list NextevEventList:");
         try {
-            for (Event event : inOrder()) text.add(event.time() + ": " + event);
+            for (Event event : inOrder())
+                text.append(PrintfFormat.NEWLINE + PrintfFormat.g(12, 7, event.time()) + ", " +
+                            PrintfFormat.g(8, 4, event.priority()) + " : " + event);
         } catch (IllegalStateException unavailable) {
-            text.add(unavailable.getMessage());
+            text.append(" " + unavailable.getMessage());
         }
         return text.toString();
     }
@@ -181,8 +193,28 @@ public final class NextevEventList implements EventList, NativeObject {
         calendar.close();
     }
 
+    /**
+     * An event goes behind the last that does not sort after it. Gives -1 if that is behind the
+     * front.
+     */
+    private int placeInFront(Event event) {
+        Group next = calendar.peek();
+        if (next != null && next.head.compareTo(event) <= 0) return -1;
+        List<Event> members = front.members();
+        int place = members.size();
+        while (place > 0 && members.get(place - 1).compareTo(event) > 0) place--;
+        return place == members.size() ? -1 : place;
+    }
+
+    private static long tick(Event event) {
+        if (Double.isNaN(event.time())) throw new IllegalArgumentException("the time is NaN");
+        if (event.time() < 0)
+            throw new TimeInconsistencyException("the time " + event.time() + " is negative");
+        return Double.doubleToRawLongBits(event.time() + 0.0);
+    }
+
     private void start(Event event, boolean ahead) {
-        if (event.time() >= 0 && event.time() < calendar.nowDouble()) rewind();
+        if (tick(event) < calendar.now()) rewind();
         if (spare.isEmpty()) {
             Group fresh = new Group();
             groups.add(fresh);
@@ -198,18 +230,15 @@ public final class NextevEventList implements EventList, NativeObject {
         // SSJ runs the lower priority first. This maps doubles to longs in reverse order.
         long bits = Double.doubleToLongBits(event.priority() + 0.0);
         long priority = ~(bits ^ (bits >> 63 & Long.MAX_VALUE));
-        group.token = ahead ? calendar.postEventAhead(group, null, event.time(), priority)
-                            : calendar.postEvent(group, null, event.time(), priority);
+        group.token = ahead ? calendar.postAhead(tick(event), priority, group)
+                            : calendar.post(tick(event), priority, group);
     }
 
     /** SSJ's clock is behind the calendar's only if a user has called removeFirst. */
     private void rewind() {
-        List<ScheduledEvent> pending = calendar.events(Integer.MAX_VALUE);
+        List<ValueCalendar.Entry<Group>> pending = calendar.events(Integer.MAX_VALUE);
         calendar.reset();
-        for (ScheduledEvent event : pending) {
-            Group group = (Group)event.process();
-            post(group, group.head, false);
-        }
+        for (ValueCalendar.Entry<Group> it : pending) post(it.value(), it.value().head, false);
     }
 
     private void addBeside(Event event, Event other, int offset) {
@@ -224,13 +253,16 @@ public final class NextevEventList implements EventList, NativeObject {
     }
 
     private List<Event> inOrder() {
-        List<Event> all = new ArrayList<>();
-        for (ScheduledEvent event : calendar.events(Integer.MAX_VALUE))
-            all.addAll(((Group)event.process()).members());
+        List<Event> all = front.members();
+        for (ValueCalendar.Entry<Group> it : calendar.events(Integer.MAX_VALUE))
+            all.addAll(it.value().members());
         return all;
     }
 
     private Event first(Predicate<Event> matches) {
-        return inOrder().stream().filter(matches).findFirst().orElse(null);
+        Event first = front.first(matches);
+        if (first != null) return first;
+        ValueCalendar.Entry<Group> found = calendar.findIf(group -> group.first(matches) != null);
+        return found == null ? null : found.value().first(matches);
     }
 }
