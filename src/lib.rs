@@ -1,13 +1,14 @@
 //! The structures at the heart of a discrete-event simulator.
 //!
 //! - [`Calendar`]: a clock and its pending events, with priorities and cancellation. The fast one.
-//! - [`EventQueue`]: a plain heap of timed events, whose every operation has a worst-case bound.
+//! - [`EventQueue`]: a heap of timed events, for masses of ties or a bound on every operation.
 //! - [`QueueList`]: a waiting line that keeps its own statistics.
 //! - [`Resource`], [`Tally`] and [`Level`]: the servers and the statistics of a queueing study.
 //!
 //! They are generic over what they hold, and [`Time`] is `i64` ticks or `f64`. The order of
 //! events depends only on the calls made, never on the machine. A refused call changes nothing,
-//! and running out of memory is an [`Error`] like any other.
+//! and running out of memory is an [`Error`] like any other. All but the event queue can be saved
+//! and loaded: see [`Persist`].
 //!
 //! ```
 //! use nextev::Calendar;

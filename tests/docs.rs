@@ -28,6 +28,8 @@ fn follow_between(before: &str, pages: &[&str], after: &str) {
             // That command is the one now running.
             "sh" if body == "tests/run\n" => {}
             "rust" => assert_eq!(pages, ["README.md"]),
+            // The packages' tests follow these, in `platforms/java.sh`.
+            "console" | "xml" => assert_eq!(pages, ["docs/java.md"]),
             "mermaid" => {}
             "sh" => {
                 script += &format!("source '{saved}' > '{saved}.out'\n");
@@ -53,15 +55,15 @@ fn follow_between(before: &str, pages: &[&str], after: &str) {
 
 #[test]
 fn readme() {
-    let model = "c++ -std=c++17 -Iinclude desk.cpp target/release/libnextev.a -lpthread -ldl
-                 [[ $(./a.out) == 'mean wait 1.5' ]]";
+    let model = "c++ -std=c++20 -Iinclude desk.cpp target/release/libnextev.a -lpthread -ldl
+                 [[ $(./a.out) == 'mean wait 1, 1 gave up' ]]";
     follow_between("unset CARGO_TARGET_DIR", &["README.md"], model);
 }
 
 #[test]
 #[ignore = "needs CMake and pkg-config"]
 fn c_and_cpp() {
-    follow(&["docs/c.md", "docs/cpp.md", "docs/studies.md", "docs/porting.md"]);
+    follow(&["docs/c.md", "docs/cpp.md", "docs/processes.md", "docs/studies.md", "docs/saving.md", "docs/porting.md"]);
 }
 
 #[test]

@@ -1,0 +1,37 @@
+# The C and C++ tests for a machine's own compiler, MSVC among them, with the library from source.
+cmake_minimum_required(VERSION 3.20)
+project(nextev_tests C CXX)
+enable_testing()
+get_filename_component(root "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
+add_subdirectory("${root}/bindings/c" nextev)
+find_package(Threads REQUIRED)
+
+file(GLOB sources RELATIVE "${root}/tests" "${root}/tests/c/*.c" "${root}/tests/cpp/*.cpp"
+    "${root}/tests/cpp/processes/*.cpp")
+file(GLOB arguments_c_desmoj "${root}/tests/data/desmoj/*.trace")
+set(arguments_c_saving "${root}/tests/data/saved")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    list(FILTER sources EXCLUDE REGEX "memory_cap|fibers|allocations")
+endif()
+if(MSVC)
+    # These need POSIX threads, GCC's options, or exceptions through C callbacks.
+    list(FILTER sources EXCLUDE REGEX "threads|exceptions")
+    add_compile_options(/utf-8 /bigobj)
+endif()
+
+foreach(source ${sources})
+    string(REGEX REPLACE "\\..*" "" name "${source}")
+    string(REPLACE / _ name "${name}")
+    add_executable(${name} "${root}/tests/${source}")
+    target_link_libraries(${name} nextev::nextev Threads::Threads $<$<BOOL:${UNIX}>:m>)
+    if(source MATCHES processes)
+        target_compile_features(${name} PRIVATE cxx_std_20)
+    elseif(source MATCHES "^cpp")
+        target_compile_features(${name} PRIVATE cxx_std_17)
+    endif()
+    if(source MATCHES no_exceptions)
+        target_compile_options(${name} PRIVATE -fno-exceptions -fno-rtti)
+    endif()
+    # Windows finds the DLL in the working directory.
+    add_test(NAME ${name} COMMAND ${name} ${arguments_${name}} WORKING_DIRECTORY "${PROJECT_BINARY_DIR}/nextev/lib")
+endforeach()
