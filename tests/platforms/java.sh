@@ -58,13 +58,14 @@ use_from_maven() (
     cp "$1"/nextev{,-ssj}-"$version".{jar,pom} .
     # Prints the block of the manual that starts with this line.
     block() { sed -n "/^$1/,/^\`\`\`/p" "$root/docs/java.md" | grep -v '^```'; }
-    export PATH=/usr/bin:/bin
-    block 'mvn install:install-file' | sed 's/^mvn/mvn --batch-mode --quiet/' | bash -e
+    # A repository of its own, so that nothing of nextev's is there already, or is left behind.
+    mvn() { env PATH=/usr/bin:/bin mvn --batch-mode --quiet "-Dmaven.repo.local=$work/maven/repository" "$@"; }
+    eval "$(block 'mvn install:install-file')"
     cat >pom.xml <<END
 <project><modelVersion>4.0.0</modelVersion><groupId>user</groupId><artifactId>model</artifactId><version>1</version>
 <dependencies>$(block '<dependency>')</dependencies></project>
 END
-    mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DexcludeTransitive=false
+    mvn org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies
     cat >Model.java <<END
 public class Model {
     public static void main(String[] arguments) {
@@ -73,5 +74,4 @@ public class Model {
 }
 END
     java -cp 'target/dependency/*' Model.java
-    rm -rf "${HOME:?}/.m2/repository/nextev"
 )
