@@ -63,7 +63,14 @@ fn readme() {
 #[test]
 #[ignore = "needs CMake and pkg-config"]
 fn c_and_cpp() {
-    follow(&["docs/c.md", "docs/cpp.md", "docs/processes.md", "docs/studies.md", "docs/saving.md", "docs/porting.md"]);
+    follow(&[
+        "docs/c.md",
+        "docs/cpp.md",
+        "docs/processes.md",
+        "docs/studies.md",
+        "docs/saving.md",
+        "docs/porting.md",
+    ]);
 }
 
 #[test]

@@ -127,7 +127,7 @@ fn fuzz_corpus_replays() {
 }
 
 #[test]
-#[ignore = "takes about an hour"]
+#[ignore = "takes half an hour"]
 fn soak_a_billion_operations() {
     let (mut operations, mut seed) = (0, 0);
     while operations < 1_000_000_000 {
