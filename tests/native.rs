@@ -106,10 +106,16 @@ fn suites_are_clean_under_sanitizers() {
 #[ignore = "needs Clang and its sanitizers"]
 fn processes_are_clean_under_clangs_sanitizers() {
     let sources: Vec<_> = checkable().into_iter().filter(|it| it.starts_with(PROCESSES)).collect();
+    // Clang 14 cannot compile its check of function types into a coroutine.
     run_all(
         &sources,
         "clang",
-        &["-O0", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"],
+        &[
+            "-O0",
+            "-fsanitize=address,undefined",
+            "-fno-sanitize=function",
+            "-fno-sanitize-recover=all",
+        ],
         &[],
     );
 }
