@@ -231,3 +231,26 @@ fn an_event_queue_drops_each_event_of_its_groups_once() {
     drop(queue);
     assert_eq!(std::rc::Rc::strong_count(&event), 1);
 }
+
+#[test]
+fn saved_events_that_share_an_order_are_refused() {
+    // The first two are recent, or far older than the third.
+    for posts_between in [0, 1000] {
+        let mut calendar: Calendar<u8> = Calendar::new().unwrap();
+        (0..2).for_each(|_| _ = calendar.post(1, 0, 0).unwrap());
+        let last = calendar.post(1, 0, 0).unwrap();
+        (0..posts_between).for_each(|_| calendar.reschedule(last, 1).unwrap());
+        let mut bytes = Vec::new();
+        calendar.save(&mut bytes).unwrap();
+        calendar.load(&bytes[..]).unwrap();
+
+        let end = usize::from(u16::from_le_bytes([bytes[12], bytes[13]])) - 4;
+        let order = end - 3 * 21 + 16;
+        bytes.copy_within(order..order + 4, order + 21);
+        // SAFETY: there are so many bytes.
+        let checksum = unsafe { nextev::internals::nextev_checksum(bytes.as_ptr().cast(), end) };
+        bytes[end..end + 4].copy_from_slice(&checksum.to_le_bytes());
+        let refusal = calendar.load(&bytes[..]).unwrap_err();
+        assert_eq!(refusal.to_string(), Error::Damaged.to_string());
+    }
+}

@@ -111,6 +111,28 @@ impl<'a> SavedCalendar<'a> {
         Ok(Series { slot, first, period, number: count(saved.number)? })
     }
 
+    /// No two events may have one order. Most are among the latest posts, where a bit for each order
+    /// tells, so that only a few need sorting.
+    fn check_orders(&self) -> Result {
+        let orders = self.events.iter().map(|event| event.order.get());
+        let (least, most) = orders.clone().fold((u32::MAX, 0), |(a, b), it| (a.min(it), b.max(it)));
+        let words = self.events.len().min(most.saturating_sub(least) as usize / 64 + 1);
+        let (mut latest, mut older) = (Vec::new(), Vec::new());
+        reserve(&mut latest, words)?;
+        latest.resize(words, 0u64);
+        for age in orders.map(|order| most - order) {
+            if let Some(word) = latest.get_mut(age as usize / 64) {
+                check(*word >> (age % 64) & 1 == 0)?;
+                *word |= 1 << (age % 64);
+            } else {
+                reserve(&mut older, 1)?;
+                older.push(age);
+            }
+        }
+        older.sort_unstable();
+        check(older.is_sorted_by(|a, b| a < b))
+    }
+
     pub fn first_refusal(&self) -> u8 {
         self.head.first_refusal
     }
@@ -196,6 +218,7 @@ impl<T, C: Time> Calendar<T, C> {
     where
         T: Clone,
     {
+        saved.check_orders()?;
         if events.len() != saved.events.len() {
             return Err(Error::NotFound);
         }

@@ -1,7 +1,7 @@
 //! What saving and loading have in common: the envelope around the bytes, and checked reading.
 //!
-//! Each structure has its own `saving` module. Loading first checks all the bytes, which needs no
-//! memory, then builds a new state, and only then replaces the old one.
+//! Each structure has its own `saving` module. Loading first checks all the bytes, then builds a
+//! new state, and only then replaces the old one.
 
 pub(crate) mod records;
 pub(crate) mod stream;
