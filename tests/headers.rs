@@ -133,18 +133,17 @@ fn the_headers_compile_under_old_and_new_standards() {
         output(compiler(standard).args(flags).arg("-DNEXTEV_STRICT"));
     }
     // Each stands alone.
-    let headers = [files("include/nextev", "hpp"), files("include/nextev/process", "hpp")].concat();
-    output(compiler("c++20").args(["-fsyntax-only", "-x", "c++"]).args(headers.iter().map(
-        |header| {
+    for (standard, folder) in [("c++17", "include/nextev"), ("c++20", "include/nextev/process")] {
+        let mut headers = files(folder, "hpp");
+        headers.retain(|header| header != Path::new("include/nextev/process.hpp"));
+        let sources = headers.iter().map(|header| {
             let source = Path::new(SCRATCH).join(header.to_str().unwrap().replace('/', "_"));
-            std::fs::write(
-                &source,
-                format!("#include <{}>\n", header.strip_prefix("include").unwrap().display()),
-            )
-            .unwrap();
+            let name = header.strip_prefix("include").unwrap().display();
+            std::fs::write(&source, format!("#include <{name}>\n")).unwrap();
             source
-        },
-    )));
+        });
+        output(compiler(standard).args(["-fsyntax-only", "-x", "c++"]).args(sources));
+    }
 }
 
 #[cfg(feature = "_header")]

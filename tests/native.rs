@@ -83,12 +83,10 @@ fn the_static_library_is_small_and_links_beside_another_from_rust() {
 fn suites_are_clean_under_valgrind() {
     let valgrind =
         ["valgrind", "-q", "--error-exitcode=9", "--leak-check=full", "--max-stackframe=100000"];
-    // The sanitizers find the same faults in C++, in a fraction of the time.
-    let in_c: Vec<_> = checkable()
-        .into_iter()
-        .filter(|it| it.extension().unwrap() == "c" || it.ends_with("wrapper.cpp"))
-        .collect();
-    run_all(&in_c, "valgrind", &["-O0"], &valgrind);
+    // The processes and the seeded scripts are slow here, and run under the sanitizers.
+    let mut sources = checkable();
+    sources.retain(|it| !it.starts_with(PROCESSES) && !it.ends_with("scripts.cpp"));
+    run_all(&sources, "valgrind", &["-O0"], &valgrind);
 }
 
 #[test]

@@ -38,9 +38,11 @@ struct NEXTEV_DETAIL_THROWS desk final : station {
     // Ends the wait, or leaves it in line. A full line is no error.
     nextev_status request(claim &it, blocker &wait, bool preempts) {
         const bool has_evicted = preempts && can_preempt(it);
-        if (has_evicted) evict_down_to(on_duty - it.units);
-        // It may pass through the line, on its way to servers that the first there would fit too.
-        if (has_evicted) nextev_resource_set_line_limit(get(), NEXTEV_UNLIMITED);
+        if (has_evicted) {
+            evict_down_to(on_duty - it.units);
+            // It may pass through the line, since the first there may now fit too.
+            nextev_resource_set_line_limit(get(), NEXTEV_UNLIMITED);
+        }
         bool granted = false;
         const nextev_status status =
             nextev_resource_request_units(get(), &it, it.units, it.priority, &granted);
