@@ -60,5 +60,6 @@ struct Readme;
 #[cfg(feature = "_internals")]
 #[doc(hidden)]
 pub mod internals {
+    pub use crate::calendar::rare::Rare;
     pub use crate::ffi::exports::*;
 }

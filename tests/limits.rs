@@ -317,6 +317,18 @@ fn a_dead_entry_stays_dead_when_the_turns_wrap() {
 }
 
 #[test]
+fn the_move_that_renumbers_may_bring_a_postponed_event_forward() {
+    let mut calendar = Calendar::new().unwrap();
+    let timer = calendar.post(10, 0, "timer").unwrap();
+    calendar.post(50, 0, "other").unwrap();
+    calendar.reschedule(timer, 100).unwrap();
+    calendar.age_turns(0);
+    calendar.reschedule(timer, 20).unwrap();
+    let order = std::iter::from_fn(|| calendar.pop()).map(|event| (event.time, event.payload));
+    assert!(order.eq([(20, "timer"), (50, "other")]));
+}
+
+#[test]
 fn a_calendar_holds_two_to_the_thirty_events() {
     let mut calendar: Calendar<()> = Calendar::new().unwrap();
     allocator::fail(0..u64::MAX);

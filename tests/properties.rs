@@ -2,7 +2,10 @@
 
 mod model;
 
+use model::calendar::rare::Call;
 use model::*;
+use nextev::internals::Rare;
+use std::collections::BTreeMap;
 use std::io::Write;
 
 /// A failure inside a callback aborts, which would lose captured output.
@@ -37,6 +40,45 @@ fn calendar_matches_its_model_on_both_paths() {
 fn calendar_matches_its_model_where_generations_and_turns_wrap() {
     for (flags, seed) in both_clocks(CALENDAR | AGED, 100) {
         assert!(check(flags, seed, 1200, 200).operations > 0);
+    }
+}
+
+/// The rare paths that a call can take.
+fn paths_of(call: Call) -> &'static [Rare] {
+    use Call::*;
+    use Rare::*;
+    match call {
+        Post | PostAhead | PostEvery => &[Renumber, Sweep, Spill, Merge],
+        Postpone | BringForward | SetPriority => &[Renumber, Sweep, Spill, Merge],
+        Cancel | CancelMany => &[Retire, Sweep],
+        Peek | FirstTokens | AdvanceTo => &[Spill, Merge],
+        Pop | Run => &[Renumber, Retire, Sweep, Spill, Merge],
+        Shrink | Load => &[Spill],
+        Reset => &[Retire],
+        Other => &[],
+    }
+}
+
+#[test]
+fn calendar_matches_its_model_when_every_call_takes_every_rare_path() {
+    let mut totals = BTreeMap::new();
+    for (flags, seed) in both_clocks(CALENDAR | RARE, 30) {
+        let counts = check(flags, seed, 2000, 200).rare_counts;
+        for path in Rare::ALL {
+            let mut in_script = 0;
+            for (&call, taken) in &counts {
+                in_script += taken[path as usize];
+                *totals.entry((call, path as usize)).or_insert(0) += taken[path as usize];
+            }
+            assert!(in_script >= 20, "{path:?} occurred only {in_script} times");
+        }
+    }
+    for call in Call::ALL {
+        for path in Rare::ALL {
+            let total = totals.get(&(call, path as usize)).copied().unwrap_or(0);
+            let expected = if paths_of(call).contains(&path) { 20..=u64::MAX } else { 0..=0 };
+            assert!(expected.contains(&total), "{path:?} occurred {total} times in {call:?}");
+        }
     }
 }
 
@@ -101,16 +143,24 @@ fn altered_bytes_with_a_good_checksum_are_refused_or_work() {
 
 #[test]
 fn every_allocation_may_fail_once_or_for_good() {
-    let structures =
-        [(CALENDAR, 12), (EVENT_QUEUE, 2), (QUEUE_LIST, 6), (RESOURCE, 6), (LEVEL, 1), (TALLY, 3)];
+    let structures = [
+        (CALENDAR, 12),
+        (CALENDAR | RARE, 4),
+        (EVENT_QUEUE, 2),
+        (QUEUE_LIST, 6),
+        (RESOURCE, 6),
+        (LEVEL, 1),
+        (TALLY, 3),
+    ];
     for (flags, seed) in structures.into_iter().flat_map(|(it, seeds)| both_clocks(it, seeds)) {
+        let (len, burst) = if flags & RARE == 0 { (400, 600) } else { (150, 300) };
         allocator::fail(0..0);
-        check(flags, seed, 400, 600);
+        check(flags, seed, len, burst);
         for nth in 0..allocator::attempts() {
             for end in [nth + 1, u64::MAX] {
                 let failures = allocator::failures();
                 allocator::fail(nth..end);
-                check(flags, seed, 400, 600);
+                check(flags, seed, len, burst);
                 assert!(allocator::failures() > failures);
             }
         }
@@ -132,9 +182,11 @@ fn soak_a_billion_operations() {
     let (mut operations, mut seed) = (0, 0);
     while operations < 1_000_000_000 {
         let structure =
-            [CALENDAR, CALENDAR | PORTABLE, CALENDAR, EVENT_QUEUE][seed as usize / 2 % 4];
+            [CALENDAR, CALENDAR | PORTABLE, CALENDAR | RARE, EVENT_QUEUE][seed as usize / 2 % 4];
         let flags = structure | [0, F64][seed as usize % 2];
-        operations += check(flags, seed, 2000, [300, 3000, 30_000][seed as usize % 3]).operations;
+        // Renumbering all the time is too slow for large calendars.
+        let burst = if flags & RARE == 0 { [300, 3000, 30_000][seed as usize % 3] } else { 300 };
+        operations += check(flags, seed, 2000, burst).operations;
         for other in [QUEUE_LIST, RESOURCE, LEVEL, TALLY] {
             operations += check(other | flags & F64, seed, 2000, 1000).operations;
         }

@@ -4,6 +4,7 @@ pub(crate) mod engine;
 mod inspect;
 mod post;
 mod present;
+pub(crate) mod rare;
 mod run;
 mod saving;
 mod search;
@@ -235,6 +236,16 @@ impl<T, C: Time> Calendar<T, C> {
     pub fn age(&mut self, steps: u32, max_slots: usize) {
         self.engine.clear();
         self.slots.age(steps, max_slots);
-        self.turns = Turns::aged(40 * steps);
+        self.turns.age(40 * steps);
+    }
+
+    /// Skips all but so many of the turns that are left, at both ends.
+    pub fn age_turns(&mut self, left: u32) {
+        self.turns.age(left);
+    }
+
+    /// Has the next post's slot retire when that event leaves it.
+    pub fn age_next_slot(&mut self) {
+        self.slots.age_next();
     }
 }

@@ -92,7 +92,8 @@ impl<T, C: Time> Calendar<T, C> {
     pub fn set_priority(&mut self, token: Token, priority: i64) -> Result {
         let slot = self.slot_of(token)?;
         let due = Due { time: self.slots.due(slot).time, delay: Some(Delay(u32::MAX)) };
-        self.replace_entry(slot, due, priority)?;
+        let entry = Entry { time: due.time, id: Id::new(slot, self.take_turn(due)?) };
+        self.replace_entry(entry, due.delay, priority)?;
         self.report_pending(Action::Reschedule, token);
         Ok(())
     }
@@ -216,14 +217,15 @@ impl<T, C: Time> Calendar<T, C> {
         }
     }
 
+    /// It may renumber the events, which gives each a new entry at the time at which it is due. So
+    /// whatever was read of an entry or of the engine before this call is out of date.
     #[inline(always)]
     fn take_turn(&mut self, due: Due) -> Result<u32> {
-        let Some(delay) = due.delay else { return self.take_turn_ahead() };
+        let Some(delay) = due.delay else { return self.take_turn_ahead(due.time) };
         if self.turns.is_at_checkpoint() {
             self.reserve_for_turns()?;
             self.pass_checkpoint();
             self.engine.consider_lane(due.time, delay, self.turns.next);
-            self.engine.review_priorities(self.present.now(), &self.slots);
         }
         Ok(self.turns.take())
     }
@@ -253,12 +255,12 @@ impl<T, C: Time> Calendar<T, C> {
         let due = When::At(time).due(self.present.now())?;
         let slot = self.slot_of(token)?;
         self.slots.reserve_note(slot)?;
+        let entry = Entry { time: due.time, id: Id::new(slot, self.take_turn(due)?) };
         self.engine.reserve_put_backs()?;
-        if due.time >= self.slots.get(slot).time {
-            let id = Id::new(slot, self.take_turn(due)?);
-            self.slots.postpone(Entry { time: due.time, id });
+        if entry.time >= self.slots.get(slot).time {
+            self.slots.postpone(entry);
         } else {
-            self.replace_entry(slot, due, self.slots.get(slot).priority)?;
+            self.replace_entry(entry, due.delay, self.slots.get(slot).priority)?;
         }
         if let Some(index) = self.slots.role(slot).series() {
             (self.slots.series[index].first, self.slots.series[index].number) = (due.time, 0);
@@ -266,13 +268,12 @@ impl<T, C: Time> Calendar<T, C> {
         Ok(())
     }
 
-    /// Gives a pending event a new entry, behind its equals.
+    /// Gives a pending event a new entry, which has the newest turn.
     #[inline(always)]
-    fn replace_entry(&mut self, slot: u32, due: Due, priority: i64) -> Result {
-        let entry = Entry { time: due.time, id: Id::new(slot, self.take_turn(due)?) };
-        let appended = self.engine.try_append(entry, priority, due.delay.unwrap_or_default());
+    fn replace_entry(&mut self, entry: Entry, delay: Option<Delay>, priority: i64) -> Result {
+        let appended = self.engine.try_append(entry, priority, delay.unwrap_or_default());
         if !appended.is_done_or(|| self.engine.try_insert(entry, || priority, &self.slots)) {
-            self.engine.push(Rank::new(entry, priority), due.delay, &self.slots)?;
+            self.engine.push(Rank::new(entry, priority), delay, &self.slots)?;
         }
         self.slots.place(entry, priority);
         self.engine.note_dead(&self.slots);

@@ -248,7 +248,8 @@ impl<T, C: Time> Calendar<T, C> {
             slots.set_role(slot, Role::new(flags & PASSIVE != 0, index));
             passive += u32::from(flags & PASSIVE);
         }
-        engine.expect_old_turns();
+        // They come by slot and not by turn.
+        engine.expect_old_turn(saved.reader.time(saved.head.now)?, turns.next - 1);
         for slot in slots.in_saved_order() {
             engine.push(Rank::new(slots.due(slot), slots.get(slot).priority), None, &slots)?;
         }

@@ -1,7 +1,7 @@
 //! Finding pending events, and listing them in running order.
 
 use super::{Calendar, Event, Token};
-use crate::calendar::engine::{Entry, Events, Rank};
+use crate::calendar::engine::{Events, Rank};
 use crate::clock::Time;
 use crate::error::Result;
 use crate::memory::reserve;
@@ -82,42 +82,13 @@ impl<T, C: Time> Calendar<T, C> {
         Some(best)
     }
 
-    /// The tokens of the first `most` events in running order. Unlike `tokens`, it looks no further
-    /// into the engine than it must.
+    /// The tokens of the first `most` events in running order. Unlike `tokens`, it has the engine
+    /// sort them, so that the work is not done again by the next call, or when they are taken.
     pub(crate) fn first_tokens(&mut self, most: usize) -> Result<impl Iterator<Item = Token>> {
-        self.next();
-        let mut ranks = Vec::new();
-        // Gathers entries until `enough` are where their events are due, and counts those.
-        let mut gather =
-            |entries: &mut dyn Iterator<Item = Entry>, enough: usize| -> Result<usize> {
-                let (mut live, mut due) = (entries.filter(|entry| self.slots.is_live(entry.id)), 0);
-                while due < enough
-                    && let Some(entry) = live.next()
-                {
-                    reserve(&mut ranks, 1)?;
-                    ranks.push(self.order(entry.id.slot()));
-                    due += usize::from(self.slots.postponed_to(entry.id).is_none());
-                }
-                Ok(due)
-            };
-        // The bottom is the first part, and comes before all the buckets.
-        let mut in_ladder = None;
-        for mut part in self.engine.sorted_parts() {
-            in_ladder = in_ladder.or(Some(gather(&mut part, most)?));
-        }
-        let (mut due, mut buckets) = (in_ladder.unwrap_or(0), self.engine.buckets());
-        while due < most
-            && let Some(mut bucket) = buckets.next()
-        {
-            due += gather(&mut bucket, usize::MAX)?;
-        }
-        drop(buckets);
-        if ranks.len() > most {
-            ranks.select_nth_unstable(most);
-            ranks.truncate(most);
-        }
-        ranks.sort_unstable();
-        Ok(ranks.into_iter().map(|rank| self.slots.token(rank.entry().id.slot())))
+        let (count, mut first) = (most.min(self.len()), Vec::new());
+        reserve(&mut first, count)?;
+        self.engine.line_up(count, &mut self.slots, |entry| first.push(entry.id.slot()))?;
+        Ok(first.into_iter().map(|slot| self.slots.token(slot)))
     }
 
     /// What orders an event among the others, if it is pending.

@@ -4,6 +4,7 @@
 //! reached, the pending events are numbered afresh, which is at most once in about 2³⁰ posts.
 
 use super::Calendar;
+use super::rare::Rare;
 use crate::clock::Time;
 use crate::error::Result;
 use crate::memory::MAX_ITEMS;
@@ -48,10 +49,13 @@ impl Turns {
         self.next - 1
     }
 
-    /// Every counter to within `steps` of its end.
+    /// Skips all but so many of the turns that are left, at both ends.
     #[cfg(feature = "_internals")]
-    pub fn aged(steps: u32) -> Self {
-        Self { next: u32::MAX - steps, checkpoint: u32::MAX, ahead: FIRST + steps }
+    pub fn age(&mut self, left: u32) {
+        let until_checkpoint = self.checkpoint - self.next;
+        self.next = self.next.max(u32::MAX - left);
+        self.checkpoint = self.next.saturating_add(until_checkpoint);
+        self.ahead = self.ahead.min(FIRST + left);
     }
 }
 
@@ -66,6 +70,7 @@ impl<T, C: Time> Calendar<T, C> {
     #[inline(never)]
     pub(super) fn pass_checkpoint(&mut self) {
         self.slots.tidy(STRIDE);
+        self.engine.review_ties(self.present.now(), &self.slots);
         if self.turns.next == u32::MAX {
             self.renumber();
         } else {
@@ -73,19 +78,20 @@ impl<T, C: Time> Calendar<T, C> {
         }
     }
 
-    /// A turn before all others.
-    pub(super) fn take_turn_ahead(&mut self) -> Result<u32> {
+    /// A turn before all others, for an event at this time.
+    pub(super) fn take_turn_ahead(&mut self, time: i64) -> Result<u32> {
         if self.turns.ahead == FIRST {
             self.engine.reserve_put_backs()?;
             self.renumber();
         }
-        self.engine.expect_old_turns();
         self.turns.ahead -= 1;
+        self.engine.expect_old_turn(time, self.turns.ahead);
         Ok(self.turns.ahead)
     }
 
     #[cold]
     fn renumber(&mut self) {
+        Rare::Renumber.count();
         self.engine.renumber(MIDDLE, &mut self.slots);
         self.turns = Turns::starting_after(self.len() as u32);
     }

@@ -5,7 +5,7 @@
 #![allow(dead_code, clippy::undocumented_unsafe_blocks)]
 
 pub mod allocator;
-mod calendar;
+pub mod calendar;
 mod clock;
 mod event_queue;
 mod history;
@@ -15,6 +15,7 @@ mod queue_list;
 mod resource;
 mod tally;
 
+use calendar::rare::RareCounts;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use std::cell::{Cell, RefCell};
@@ -50,6 +51,8 @@ pub const PORTABLE: u8 = 8;
 pub const AGED: u8 = 16;
 /// Leaves out the steps that replace an object by a saved and loaded copy.
 pub const UNBROKEN: u8 = 64;
+/// Has a calendar renumber, retire slots, sweep, spill and merge lanes all the time.
+pub const RARE: u8 = 128;
 
 thread_local!(static ANSWERS: Cell<u32> = const { Cell::new(0) });
 
@@ -58,6 +61,7 @@ pub struct Summary {
     pub operations: u64,
     /// The most rungs, delay lanes and overflow lanes.
     pub reached: [usize; 3],
+    pub rare_counts: RareCounts,
     /// A hash of the tokens issued.
     pub tokens: u64,
     /// A hash of the statistics and the entities that were read.

@@ -8,6 +8,7 @@ use super::gate::Gate;
 use super::pool::CHUNK;
 use super::sort::{self, Sorter, Unsorted};
 use super::{Entry, Events, Id, Rank, pool};
+use crate::calendar::rare::Rare;
 use crate::memory::seldom;
 use std::hint::select_unpredictable;
 
@@ -45,13 +46,14 @@ pub(super) struct Bottom {
 
 impl Bottom {
     pub fn new() -> Self {
-        Self { entries: [STOPPER; BLOCK + ROOM], len: 0, limit: FEW as u32, short: SHORT as u32 }
+        let limit = Rare::limit(FEW) as u32;
+        Self { entries: [STOPPER; BLOCK + ROOM], len: 0, limit, short: SHORT as u32 }
     }
 
     /// Alone, it takes every post, at any place. Otherwise most that it takes stay near the top.
     pub fn set_alone(&mut self, is_alone: bool) {
         let (limit, short) = if is_alone { (FEW, SHORT) } else { (CAPACITY, 0) };
-        (self.limit, self.short) = (limit as u32, short as u32);
+        (self.limit, self.short) = (Rare::limit(limit) as u32, short as u32);
     }
 
     #[inline(always)]

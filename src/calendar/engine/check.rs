@@ -31,6 +31,13 @@ impl Engine {
         assert!(self.entries().all(|it| is_plain(&it) || self.ties.may_have_priorities(it.time)));
         assert_eq!(self.entries().filter(|entry| events.is_live(entry.id)).count(), live);
         self.rungs.check(&self.pool);
+        for bucket in self.buckets() {
+            let mut live = bucket.filter(|it| events.is_live(it.id)).peekable();
+            while let (Some(entry), Some(next)) = (live.next(), live.peek()) {
+                let is_trusted = next.time == entry.time && !self.ties.may_be_unsorted(entry.time);
+                assert!(!is_trusted || entry.is_below(*next));
+            }
+        }
         assert_eq!(self.entries().count(), live + self.dead);
 
         let lists = self.lanes.lists().chain(self.rungs.buckets());

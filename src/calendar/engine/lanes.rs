@@ -13,6 +13,7 @@
 
 use super::pool::{CHUNK, List, Pool};
 use super::{Entry, Events, Id, Rank};
+use crate::calendar::rare::Rare;
 use crate::error::Result;
 use crate::memory::reserve_by;
 
@@ -313,6 +314,7 @@ fn first_live(pool: &mut Pool, list: &mut List, events: &impl Events) -> Option<
 
 /// Merges two lists that are in running order, and drops some of their dead. Needs two free chunks.
 fn merge(pool: &mut Pool, mut lists: [List; 2], events: &impl Events) -> List {
+    Rare::Merge.count();
     let mut merged = List::default();
     let mut firsts =
         lists.each_mut().map(|list| first_live(pool, list, events).unwrap_or(Rank::LAST));

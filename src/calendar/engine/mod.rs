@@ -27,6 +27,7 @@ pub use check::Shape;
 pub(crate) use entry::{Entry, Events, Id, Rank};
 pub(crate) use lanes::Delay;
 
+use super::rare::Rare;
 use crate::error::Result;
 use crate::memory::seldom;
 use bottom::Bottom;
@@ -315,6 +316,7 @@ impl Engine {
         let count = entries.iter().filter(|entry| entry.time >= cut).count();
         self.reserve_chunks(self.rungs.buckets_from(cut).min(count) + count.div_ceil(CHUNK))?;
         self.rungs.lower_floor(cut - 1)?;
+        Rare::Spill.count();
         for &entry in self.bottom.entries()[..count].iter().rev() {
             self.pool.push(self.rungs.bucket(entry.time), entry);
         }
@@ -447,12 +449,13 @@ impl Engine {
 
     #[inline(always)]
     fn most_dead(&self, events: usize) -> usize {
-        events + self.rungs.bucket_count() + CHUNK
+        Rare::limit(events + self.rungs.bucket_count() + CHUNK)
     }
 
     /// Drops the dead entries.
     #[inline(never)]
     pub fn sweep(&mut self, events: &impl Events) {
+        Rare::Sweep.count();
         let is_live = |id| events.is_live(id);
         self.gate.admit_no_ties();
         work::count(self.rungs.bucket_count());

@@ -30,7 +30,7 @@ impl Engine {
         self.remove();
         events.set_entry(rank.entry());
         if delay.is_none() {
-            self.expect_old_turns();
+            self.expect_old_turn(rank.time, rank.entry().id.turn());
         }
         if self.push(rank, delay, events).is_err() {
             let mut list = List::default();
@@ -72,6 +72,7 @@ impl Engine {
             turn += 1;
         }
         self.rungs.clear();
+        self.ties.forget_old_turns();
         soonest[..count].iter().rev().for_each(|&rank| self.bottom.insert(rank, events));
         self.lanes.add_overflow(&mut self.pool, rest, events);
         self.gate.shut();

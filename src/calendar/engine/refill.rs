@@ -70,11 +70,11 @@ impl Engine {
         }
         if len > 0 {
             events.prefetch(&batch[..len]);
-            if self.ties.has_old_turns && self.puts_back {
-                batch[..len].iter_mut().for_each(|entry| Self::update_turn(entry, events));
-            }
             let times =
                 if more { (after + 1, self.rungs.floor()) } else { pool::bounds(&batch[..len]) };
+            if self.puts_back && self.ties.may_have_old_turns(times.1) {
+                batch[..len].iter_mut().for_each(|entry| Self::update_turn(entry, events));
+            }
             self.bottom.fill(
                 self.sorter,
                 Unsorted {
@@ -133,10 +133,10 @@ impl Engine {
             return self.rungs.spread(&mut self.pool, list, layout);
         }
         self.pace.served = self.pace.served.saturating_add(list.len());
-        if self.ties.has_old_turns && self.puts_back {
+        if self.puts_back && self.ties.may_have_old_turns(max) {
             self.pool.for_each_mut(list, |entry| Self::update_turn(entry, events));
         }
-        if (min == max && !self.ties.may_be_unsorted(max)) || self.is_in_order(list, events) {
+        if (min == max && !self.ties.may_be_unsorted(max)) || self.is_in_order(list, max, events) {
             self.dead -= self.lanes.add_overflow(&mut self.pool, list, events);
         } else {
             self.sort_into_lanes(list, events);
@@ -150,7 +150,11 @@ impl Engine {
         self.pace.served >= entries && self.pace.layout(now, entries, events).is_some_and(is_finer)
     }
 
-    fn is_in_order(&self, list: List, events: &impl Events) -> bool {
+    /// `max` is the list's greatest time.
+    fn is_in_order(&self, list: List, max: i64, events: &impl Events) -> bool {
+        if !self.ties.may_have_priorities(max) {
+            return self.pool.entries(list).is_sorted_by(|a, b| a.is_below(*b));
+        }
         self.pool.entries(list).filter_map(|entry| events.rank(entry)).is_sorted()
             && self.pool.entries(list).is_sorted_by_key(|entry| entry.time)
     }

@@ -8,24 +8,38 @@ use crate::memory::seldom;
 pub(super) struct Ties {
     /// Every event before this time has priority 0.
     priorities_from: i64,
-    /// Chances to pass up before the next search for the first priority.
+    /// Before this time, no bucket has an entry with an old turn: one that may have come after an
+    /// equal that it runs before.
+    old_turns_from: i64,
+    /// No old turn is higher.
+    last_old_turn: u32,
+    /// Chances to pass up before the next review.
     pause: u32,
-    /// An entry has come that may run before an equal that was here.
-    pub has_old_turns: bool,
 }
 
 impl Ties {
-    pub const NONE: Self = Self { priorities_from: i64::MAX, pause: 0, has_old_turns: false };
+    pub const NONE: Self =
+        Self { priorities_from: i64::MAX, old_turns_from: i64::MAX, last_old_turn: 0, pause: 0 };
 
     #[inline(always)]
     pub fn may_have_priorities(self, time: i64) -> bool {
         time >= self.priorities_from
     }
 
+    #[inline(always)]
+    pub fn may_have_old_turns(self, time: i64) -> bool {
+        time >= self.old_turns_from
+    }
+
     /// Whether a bucket's entries of this time, or of an earlier one, may be out of running order.
     #[inline(always)]
     pub fn may_be_unsorted(self, time: i64) -> bool {
-        self.may_have_priorities(time) || self.has_old_turns
+        self.may_have_priorities(time) || self.may_have_old_turns(time)
+    }
+
+    /// For when the buckets are empty.
+    pub fn forget_old_turns(&mut self) {
+        (self.old_turns_from, self.last_old_turn) = (i64::MAX, 0);
     }
 }
 
@@ -40,26 +54,40 @@ impl Engine {
         }
     }
 
-    /// Must precede a push that runs before an equal that is here.
-    pub fn expect_old_turns(&mut self) {
-        self.ties.has_old_turns = true;
+    /// Must precede the push of an entry that may run before an equal that is here.
+    #[inline]
+    pub fn expect_old_turn(&mut self, time: i64, turn: u32) {
+        self.ties.old_turns_from = self.ties.old_turns_from.min(time);
+        self.ties.last_old_turn = self.ties.last_old_turn.max(turn);
         if self.ties.may_have_priorities(self.gate.time()) {
             self.gate.admit_no_ties();
         }
     }
 
-    /// Stops paying for priorities that have gone. It is called every few hundred posts, and
-    /// searches so seldom that there are many posts for each entry that it looks at.
-    pub fn review_priorities(&mut self, now: i64, events: &impl Events) {
+    /// Stops paying for priorities and old turns that have gone. It is called every few hundred
+    /// posts, and searches so seldom that there are many posts for each entry that it looks at.
+    pub fn review_ties(&mut self, now: i64, events: &impl Events) {
         self.ties.pause = self.ties.pause.saturating_sub(1);
-        if self.ties.pause > 0 || !self.ties.may_have_priorities(now) {
+        if self.ties.pause > 0 || !self.ties.may_be_unsorted(now) {
             return;
         }
-        let time_if_any = |it: Entry| events.priority(it.id).filter(|&it| it != 0).map(|_| it.time);
-        let sorted = self.sorted_parts().filter_map(|mut part| part.find_map(time_if_any));
-        let in_buckets = self.buckets().find_map(|bucket| bucket.filter_map(time_if_any).min());
-        self.ties.priorities_from = sorted.chain(in_buckets).min().unwrap_or(i64::MAX);
+        if self.ties.may_have_priorities(now) {
+            let has_priority = |it: &Entry| events.priority(it.id).is_some_and(|it| it != 0);
+            let sorted = self.sorted_parts().filter_map(|mut part| part.find(has_priority));
+            let in_buckets = self.first_time_in_buckets(has_priority);
+            self.ties.priorities_from = sorted.fold(in_buckets, |first, it| first.min(it.time));
+        }
+        if self.ties.may_have_old_turns(now) {
+            let may_be_old = |it: &Entry| it.id.turn() <= self.ties.last_old_turn;
+            self.ties.old_turns_from = self.first_time_in_buckets(may_be_old);
+        }
         self.ties.pause = ((events.len() + self.most_dead(events.len())) / 32) as u32;
+    }
+
+    /// `i64::MAX` if no entry matches.
+    fn first_time_in_buckets(&self, matches: impl Fn(&Entry) -> bool) -> i64 {
+        let first = self.buckets().find_map(|it| it.filter(&matches).map(|it| it.time).min());
+        first.unwrap_or(i64::MAX)
     }
 }
 
@@ -79,5 +107,42 @@ mod tests {
             calendar.engine.ties.priorities_from
         };
         assert_eq!([hold_until(4000), hold_until(10_000)], [5000, i64::MAX]);
+    }
+
+    #[test]
+    fn old_turns_cost_nothing_once_they_have_gone() {
+        type Cause = fn(&mut Calendar<u8>);
+        let load: Cause = |calendar| {
+            let mut bytes = Vec::new();
+            calendar.save(&mut bytes).unwrap();
+            calendar.load(&bytes[..]).unwrap();
+        };
+        let post_ahead: Cause = |calendar| _ = calendar.post_ahead(50, 0, 0).unwrap();
+        let postpone: Cause = |calendar| {
+            let next = calendar.peek().unwrap().token;
+            calendar.reschedule(next, 50).unwrap();
+            calendar.peek();
+        };
+        for cause in [load, post_ahead, postpone] {
+            for has_series in [false, true] {
+                let mut calendar = Calendar::new().unwrap();
+                for time in (0..1000).map(|index| index % 100) {
+                    match has_series {
+                        true => calendar.post_every(time, 100, 0, 0).unwrap(),
+                        false => calendar.post(time, 0, 0).unwrap(),
+                    };
+                }
+                calendar.post(1 << 40, 0, 0).unwrap();
+                cause(&mut calendar);
+                assert!(calendar.engine.ties.may_be_unsorted(100));
+                while calendar.now() < 5000 {
+                    calendar.pop();
+                    if !has_series {
+                        calendar.post_in(100, 0, 0).unwrap();
+                    }
+                }
+                assert!(!calendar.engine.ties.may_be_unsorted(1 << 39));
+            }
+        }
     }
 }

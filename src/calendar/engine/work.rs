@@ -72,15 +72,51 @@ mod tests {
         }
     }
 
+    fn list_the_next_few(it: &mut Calendar<()>, n: i64) {
+        for _ in 0..n {
+            it.post_in(1, 0, ()).unwrap();
+            assert_eq!(it.first_tokens(3).unwrap().count(), 3);
+            it.pop();
+        }
+    }
+
+    fn listing_before_the_postponed(it: &mut Calendar<()>, n: i64) {
+        it.post(n + 1, 0, ()).unwrap();
+        for time in 2 * n..3 * n {
+            let token = it.post(time, 0, ()).unwrap();
+            it.reschedule(token, time + n).unwrap();
+        }
+        list_the_next_few(it, n);
+    }
+
+    fn listing_before_the_cancelled(it: &mut Calendar<()>, n: i64) {
+        it.post(n + 1, 0, ()).unwrap();
+        for time in 2 * n..3 * n {
+            let token = it.post(time, 0, ()).unwrap();
+            it.post(time + n, 0, ()).unwrap();
+            it.cancel(token).unwrap();
+        }
+        list_the_next_few(it, n);
+    }
+
+    fn listing_before_an_unsorted_crowd(it: &mut Calendar<()>, n: i64) {
+        it.post(n + 1, 0, ()).unwrap();
+        (0..n).for_each(|index| _ = it.post(2 * n + scatter(index), 0, ()).unwrap());
+        list_the_next_few(it, n);
+    }
+
     #[test]
     fn hostile_input_takes_logarithmic_work() {
-        let patterns: [Pattern; 6] = [
+        let patterns: [Pattern; 9] = [
             distinct_priorities_at_one_time,
             descending_posts_between_peeks,
             clusters_at_every_scale,
             each_posts_two_with_a_higher_priority,
             the_next_is_always_postponed,
             priorities_come_and_go_before_a_crowd,
+            listing_before_the_postponed,
+            listing_before_the_cancelled,
+            listing_before_an_unsorted_crowd,
         ];
         for (index, pattern) in patterns.into_iter().enumerate() {
             for bits in [10, 14, 18] {

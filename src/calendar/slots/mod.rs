@@ -15,6 +15,7 @@ mod shrink;
 
 use super::Event;
 use crate::calendar::engine::{Entry, Id};
+use crate::calendar::rare::Rare;
 use crate::clock::Time;
 use crate::error::{Error, Result};
 use crate::memory::{MAX_ITEMS, reserve_by, seldom};
@@ -328,6 +329,7 @@ impl<T> Slots<T> {
         let slot = &mut self.slots[index as usize];
         slot.generation = generation.next_multiple_of(2);
         if slot.generation == RETIRED {
+            Rare::Retire.count();
             self.occupancy.vacant = slot.mark.link();
             self.retired += 1;
         }
@@ -428,6 +430,14 @@ impl<T> Slots<T> {
         self.max_slots = max_slots as u32;
         for slot in &mut self.slots {
             slot.generation = slot.generation.max(RETIRED - 2 * steps);
+        }
+    }
+
+    /// Leaves the next vacant slot one generation.
+    #[cfg(feature = "_internals")]
+    pub fn age_next(&mut self) {
+        if let Some(slot) = self.slots.get_mut(self.occupancy.vacant as usize) {
+            slot.generation = LAST_GENERATION - 1;
         }
     }
 }

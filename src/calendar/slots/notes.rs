@@ -71,6 +71,7 @@ impl<T> Movable<'_, T> {
     /// As `Slots::postpone`.
     #[inline(always)]
     pub fn postpone(self, time: i64, turn: u32) {
+        debug_assert!(time >= self.slot.time, "an entry must not come up after its event is due");
         (self.note.time, self.note.turn) = (time, turn);
         self.slot.generation |= NOTED;
     }

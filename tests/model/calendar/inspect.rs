@@ -24,6 +24,7 @@ impl<C: Clock> Model<'_, C> {
     }
 
     pub(super) fn look(&self) {
+        let _call = self.calling(Call::Peek);
         let (token, state) = (self.token(), self.state.borrow());
         let (wanted, first) = (state.get(token), state.first());
         let calendar = self.handle().map(|it| &*it);
@@ -41,19 +42,23 @@ impl<C: Clock> Model<'_, C> {
         assert_eq!(next.as_ref().map(seen), first);
     }
 
-    pub(super) fn check_tokens(&self) {
-        let all: Vec<_> = self.state.borrow().pending.values().map(|it| it.token).collect();
-        let mut tokens = vec![0; self.script.pick(&[0, 1, 2, 30, 300])];
+    pub(super) fn check_first_tokens(&self, most: usize) {
+        let _call = self.calling(Call::FirstTokens);
+        let first: Vec<_> =
+            self.state.borrow().pending.values().take(most).map(|it| it.token).collect();
+        let mut tokens = vec![0; most];
         let (start, mut count) = (tokens.as_mut_ptr(), MaybeUninit::uninit());
         if attempt(OK, || unsafe {
             nextev_calendar_first_tokens(self.handle(), start, tokens.len(), Some(&mut count))
         }) {
-            assert_eq!(
-                tokens[..unsafe { count.assume_init() }],
-                all[..tokens.len().min(all.len())]
-            );
+            assert_eq!(tokens[..unsafe { count.assume_init() }], first);
         }
-        let mut some: Vec<_> = all.into_iter().step_by(7).take(50).collect();
+    }
+
+    pub(super) fn check_tokens(&self) {
+        self.check_first_tokens(self.script.pick(&[0, 1, 2, 30, 300]));
+        let mut some: Vec<_> =
+            self.state.borrow().pending.values().step_by(7).take(50).map(|it| it.token).collect();
         let mut mixed = some.clone();
         mixed.sort_unstable();
         let sort = |it: &mut [u64]| {

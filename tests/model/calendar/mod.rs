@@ -1,6 +1,7 @@
 //! The calendar beside a `BTreeMap`, with operations from inside its callbacks too.
 
 mod inspect;
+pub mod rare;
 mod run;
 mod saving;
 mod state;
@@ -9,6 +10,7 @@ use super::allocator::{in_library, in_test};
 use super::clock::{Calendar, Clock};
 use super::*;
 use nextev::internals::*;
+use rare::{Call, RarePaths};
 use state::*;
 use std::collections::VecDeque;
 use std::ffi::c_void;
@@ -20,6 +22,7 @@ struct Model<'a, C> {
     script: &'a Script<'a>,
     calendar: Calendar,
     aged: bool,
+    rare_paths: RarePaths,
     state: RefCell<State<C>>,
     traced: RefCell<Vec<(u32, Event<C>)>>,
     /// For each cancelling call in progress, the tokens whose callbacks are still to come.
@@ -122,6 +125,7 @@ impl<C: Clock> Model<'_, C> {
 
     /// Posts at `time`; or with `kind` 1 after that delay, 2 ahead of its equals, or 3 a series.
     fn post(&self, kind: usize, when: C) {
+        let _call = self.calling([Call::Post, Call::Post, Call::PostAhead, Call::PostEvery][kind]);
         let (now, priority) = (self.now(), self.priority());
         let time = if kind == 1 { now.plus(when) } else { when };
         let delay = if kind == 1 { when.verdict(C::default()) } else { OK };
@@ -161,6 +165,11 @@ impl<C: Clock> Model<'_, C> {
     fn reschedule(&self, token: u64, time: Option<C>) {
         let priority = self.priority();
         let old = self.state.borrow().get(token);
+        let _call = self.calling(match time {
+            None => Call::SetPriority,
+            Some(time) if old.is_some_and(|old| time < old.time) => Call::BringForward,
+            Some(_) => Call::Postpone,
+        });
         let verdict = time.map_or(OK, |time| time.verdict(self.now()));
         let expected = first_of([verdict, unless(old.is_some(), NOT_FOUND)]);
         let moved = attempt(expected, || match time {
@@ -209,6 +218,7 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn cancel(&self, token: u64) {
+        let _call = self.calling(Call::Cancel);
         let expected = unless(self.state.borrow().get(token).is_some(), NOT_FOUND);
         self.expect_cancels([token].into(), || {
             assert_eq!(
@@ -220,6 +230,7 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn cancel_many(&self, every: usize) {
+        let _call = self.calling(Call::CancelMany);
         let events: Vec<_> = self.state.borrow().pending.values().copied().collect();
         let victims = events.iter().filter(|it| it.data.is_multiple_of(every)).map(|it| it.token);
         self.expect_cancels(victims.collect(), || {
@@ -233,6 +244,7 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn cancel_data(&self) {
+        let _call = self.calling(Call::CancelMany);
         let (data, mut count) = (self.data(), usize::MAX);
         let events: Vec<_> = self.state.borrow().pending.values().copied().collect();
         let victims: VecDeque<_> =
@@ -248,7 +260,7 @@ impl<C: Clock> Model<'_, C> {
         });
     }
 
-    fn rare(&self) {
+    fn seldom_used(&self) {
         match self.script.byte() % 8 {
             0 | 1 => self.post(3, C::choose(self.script, self.now())),
             2 | 3 => (0..self.script.count().min(40)).for_each(|it| self.set_passive(it % 4 < 3)),
@@ -281,9 +293,13 @@ impl<C: Clock> Model<'_, C> {
                 state.limit = self.script.pick(&[0, 0, 1, 40]);
                 assert_eq!(nextev_calendar_set_same_time_limit(self.handle(), state.limit), OK);
             }
-            3 => _ = attempt(OK, || nextev_calendar_shrink_to_fit(self.handle())),
+            3 => {
+                let _call = self.calling(Call::Shrink);
+                attempt(OK, || nextev_calendar_shrink_to_fit(self.handle()));
+            }
             4 if !self.aged => _ = attempt(OK, || nextev_calendar_reserve(self.handle(), 300)),
             5 if on => {
+                let _call = self.calling(Call::Reset);
                 let start = self.script.pick(&[None, Some(C::choose(self.script, C::units(-500)))]);
                 let valid = unless(start.is_none_or(C::is_valid), INVALID_TIME);
                 let expected = first_of([unless(self.depth.get() == 0, BUSY), valid]);
@@ -316,6 +332,7 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn operate(&self) {
+        let _call = self.calling(Call::Other);
         let script = self.script;
         let later = |shape, index| self.now().plus(C::units(script.delay(shape, index) as i64));
         let bulk = |step: &dyn Fn(C)| {
@@ -333,7 +350,7 @@ impl<C: Clock> Model<'_, C> {
             25 => self.check_tokens(),
             26 => self.save_or_load(),
             27 | 28 => self.find(),
-            29 => self.rare(),
+            29 => self.seldom_used(),
             30..37 => bulk(&|time| self.post(0, time)),
             37 => bulk(&|time| self.post(script.random() as usize % 2 * 2, time)),
             38 if script.byte() < 160 => bulk(&|time| self.reschedule(self.token(), Some(time))),
@@ -379,6 +396,7 @@ pub fn play<C: Clock>(script: &Script, flags: u8) -> Summary {
     let mut summary = Summary::default();
     let model = Model::<C> {
         script,
+        rare_paths: RarePaths::new(script, flags & RARE != 0),
         calendar: in_library(|| nextev_calendar_new(C::ID)),
         aged: flags & AGED != 0,
         state: RefCell::default(),
@@ -403,6 +421,9 @@ pub fn play<C: Clock>(script: &Script, flags: u8) -> Summary {
     }
     while !script.is_over() {
         model.operate();
+        if flags & RARE != 0 {
+            model.mix_calls();
+        }
         let shape = model.handle().unwrap().probe().check();
         let now = [shape.rungs, shape.delay_lanes, shape.overflow_lanes];
         summary.reached = std::array::from_fn(|index| summary.reached[index].max(now[index]));
@@ -413,6 +434,7 @@ pub fn play<C: Clock>(script: &Script, flags: u8) -> Summary {
 
     let mut state = model.state.into_inner();
     assert_eq!(state.trace.unwrap_or_default(), model.traced.into_inner());
+    summary.rare_counts = model.rare_paths.finish();
     summary.operations = state.calls as u64;
     summary.tokens = state.issued.iter().fold(0, |hash: u64, token| hash.rotate_left(7) ^ token);
     state.issued.sort_unstable();

@@ -72,7 +72,8 @@ impl<C: Clock> Model<'_, C> {
         ])
     }
 
-    fn pop(&self, until: Option<C>) {
+    pub(super) fn pop(&self, until: Option<C>) {
+        let _call = self.calling(Call::Pop);
         let first = self.state.borrow().first();
         let due = first.is_some_and(|event| until.is_none_or(|time| event.time <= time));
         let popped = ask(first_of([self.refusal(until), unless(due, EMPTY)]), |out| {
@@ -95,7 +96,8 @@ impl<C: Clock> Model<'_, C> {
         (0..=len).for_each(|_| self.pop(None));
     }
 
-    fn advance_to(&self, time: C) {
+    pub(super) fn advance_to(&self, time: C) {
+        let _call = self.calling(Call::AdvanceTo);
         let skips = self.state.borrow().first().is_some_and(|event| event.time < time);
         let expected = first_of([self.refusal(Some(time)), unless(!skips, EVENT_SKIPPED)]);
         assert_eq!(in_library(|| C::ADVANCE_TO(self.handle(), time)), expected);
@@ -105,6 +107,7 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn expect_run(&self, run: Run<C>, call: impl FnOnce() -> i32) {
+        let _call = self.calling(Call::Run);
         let end = run.until.or(run.before);
         if let refusal @ 1.. = self.refusal(end) {
             return assert_eq!(in_library(call), refusal);

@@ -35,6 +35,7 @@ impl<C: Clock> Model<'_, C> {
     }
 
     fn load(&self) {
+        let _call = self.calling(Call::Load);
         let Some(Saved { bytes, events, state }) = &*self.saved.borrow() else { return };
         // Now and then with one event twice, and so without another.
         let (mut events, is_wrong) = (events.clone(), events.len() > 1 && self.script.byte() < 16);
