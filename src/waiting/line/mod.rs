@@ -92,12 +92,12 @@ impl<E> Line<E> {
 
     #[inline(always)]
     pub fn first(&self) -> Node {
-        self.nodes.get(NONE).map_or(NONE, |ring| ring.next)
+        self.nodes.first(NONE)
     }
 
     #[inline(always)]
     pub fn last(&self) -> Node {
-        self.nodes.get(NONE).map_or(NONE, |ring| ring.previous)
+        self.nodes.last(NONE)
     }
 
     /// `None` for `NONE`.
@@ -129,10 +129,10 @@ impl<E> Line<E> {
     /// Those who are set aside too, in no order.
     pub fn for_each_mut(&mut self, mut change: impl FnMut(&mut Waiter<E>)) {
         for ring in [NONE, ASIDE] {
-            let mut node = self.nodes.get(ring).map_or(ring, |it| it.next);
+            let mut node = self.nodes.first(ring);
             while node != ring {
                 change(self.at_mut(node));
-                node = self.at(node).next;
+                node = self.at(node).next();
             }
         }
     }
@@ -148,8 +148,10 @@ impl<E> Line<E> {
     }
 
     fn ring(&self, start: Node) -> impl Iterator<Item = Node> + Clone {
-        let after = move |&node: &Node| Some(self.nodes.get(node)?.next).filter(|&it| it != start);
-        std::iter::successors(after(&start), after)
+        let all = std::iter::successors(Some(self.nodes.first(start)), move |&node| {
+            (node != start).then(|| self.at(node).next())
+        });
+        all.take_while(move |&node| node != start)
     }
 
     /// Whether `add` needs no `grow`.
@@ -201,7 +203,7 @@ impl<E> Line<E> {
     pub fn link_in_class(&mut self, node: Node, priority: Priority, last: bool) {
         let placed = match &mut self.order {
             Order::Uniform(all) if *all == priority => {
-                Some(if last { self.nodes[NONE].previous } else { NONE })
+                Some(if last { self.nodes.last(NONE) } else { NONE })
             }
             Order::Classes(classes) => classes.place(node, priority, last),
             _ => None,
@@ -234,7 +236,7 @@ impl<E> Line<E> {
 
     #[inline(always)]
     fn splice(&mut self, node: Node, previous: Node) {
-        let next = self.join_ring(node, previous);
+        let next = self.nodes.join_ring(node, previous);
         self.len += 1;
         let ranks = self.ranks.get_mut();
         if !ranks.is_empty() {
@@ -245,7 +247,7 @@ impl<E> Line<E> {
     /// Takes a node out of the line.
     #[inline(always)]
     pub fn unlink(&mut self, node: Node) {
-        let previous = self.leave_ring(node);
+        let previous = self.nodes.leave_ring(node);
         self.len -= 1;
         match &mut self.order {
             Order::Classes(classes) => classes.unlinked(node, previous),
@@ -261,33 +263,15 @@ impl<E> Line<E> {
     /// Links a node last among those who are set aside.
     #[inline(always)]
     pub fn set_aside(&mut self, node: Node) {
-        self.join_ring(node, self.nodes[ASIDE].previous);
+        self.nodes.join_ring(node, self.nodes.last(ASIDE));
         self.len_aside += 1;
     }
 
     /// Unlinks a node that was set aside.
     #[inline(always)]
     pub fn unlink_aside(&mut self, node: Node) {
-        self.leave_ring(node);
+        self.nodes.leave_ring(node);
         self.len_aside -= 1;
-    }
-
-    /// Returns the node that follows.
-    #[inline(always)]
-    fn join_ring(&mut self, node: Node, previous: Node) -> Node {
-        let next = std::mem::replace(&mut self.nodes[previous].next, node);
-        self.nodes[next].previous = node;
-        (self.nodes[node].previous, self.nodes[node].next) = (previous, next);
-        next
-    }
-
-    /// Returns the node that was before.
-    #[inline(always)]
-    fn leave_ring(&mut self, node: Node) -> Node {
-        let Waiter { previous, next, .. } = self.nodes[node];
-        self.nodes[previous].next = next;
-        self.nodes[next].previous = previous;
-        previous
     }
 
     /// The node at `index`, which is in range.
@@ -312,7 +296,7 @@ impl<E> Line<E> {
         let mut ranks = self.ranks.borrow_mut();
         ranks.restart(counted);
         for node in self.nodes() {
-            ranks.insert(node, self.at(node).priority, self.at(node).previous, NONE);
+            ranks.insert(node, self.at(node).priority, self.at(node).previous(), NONE);
         }
     }
 }

@@ -99,7 +99,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// # Errors
     /// [`Error::NotFound`], and those of [`insert`](Self::insert).
     pub fn insert_before(&mut self, entity: E, anchor: &E) -> Inserted<E> {
-        let position = self.find(anchor).map(|node| Position::After(self.line.at(node).previous));
+        let position = self.find(anchor).map(|node| Position::After(self.line.at(node).previous()));
         self.add(entity, self.priority(anchor).unwrap_or(0.0), position)
     }
 
@@ -219,7 +219,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// # Errors
     /// [`Error::NotFound`].
     pub fn succ(&self, entity: &E) -> Result<Option<&E>> {
-        Ok(self.line.entity(self.line.at(self.find(entity)?).next))
+        Ok(self.line.entity(self.line.at(self.find(entity)?).next()))
     }
 
     /// The entity ahead of this one, if any.
@@ -227,7 +227,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// # Errors
     /// [`Error::NotFound`].
     pub fn pred(&self, entity: &E) -> Result<Option<&E>> {
-        Ok(self.line.entity(self.line.at(self.find(entity)?).previous))
+        Ok(self.line.entity(self.line.at(self.find(entity)?).previous()))
     }
 
     /// The entities, front to back.

@@ -128,7 +128,7 @@ impl<E: Hash + Eq> Resource<E> {
             let mut next = self.line.nodes_aside().next();
             while let Some(node) = next {
                 victims.add(&mut self.line, node);
-                next = Some(self.line.at(node).next).filter(|&it| self.line.entity(it).is_some());
+                next = Some(self.line.at(node).next()).filter(|&it| self.line.entity(it).is_some());
             }
             self.victims = Some(victims);
         }
