@@ -24,7 +24,8 @@ const TABLE_BITS: u32 = 6;
 /// In the table. Greater values count the requests that are still to be refused.
 const NO_LANE: u8 = 128;
 
-const NO_LEAD: (usize, Rank) = (0, Rank { time: i64::MIN, tie: 0 });
+/// As `Lanes::second`, it says that no lane is known to lead.
+const NO_LEAD: Rank = Rank { time: i64::MIN, tie: 0 };
 
 /// A lane gains a point for each entry that it hands on, and loses so many each time that it does.
 const VISIT_COST: i32 = 5;
@@ -66,9 +67,11 @@ impl Lane {
 pub(super) struct Lanes {
     lanes: Vec<Lane>,
     occupied: u64,
-    /// The lane that was last found to be first, and a rank that no other lane's entry is before.
-    /// It saves a tenth of the time where most events come by lanes.
-    lead: (usize, Rank),
+    /// The lane that was last found to be first. It saves a tenth of the time where most events
+    /// come by lanes.
+    lead: usize,
+    /// No entry of another lane is before this.
+    second: Rank,
     scores: [u8; DELAY_LANES],
     /// The open lane, if any, for each hash of a delay.
     table: [u8; 1 << TABLE_BITS],
@@ -84,7 +87,8 @@ impl Lanes {
         Self {
             lanes: Vec::new(),
             occupied: 0,
-            lead: NO_LEAD,
+            lead: 0,
+            second: NO_LEAD,
             scores: [0; DELAY_LANES],
             table: [NO_LANE; 1 << TABLE_BITS],
         }
@@ -149,7 +153,8 @@ impl Lanes {
 
     /// Must precede a push to an empty lane.
     pub fn occupy(&mut self, index: usize) {
-        (self.occupied, self.lead) = (self.occupied | 1 << index, NO_LEAD);
+        self.occupied |= 1 << index;
+        self.second = NO_LEAD;
     }
 
     /// Gives the delay a lane, if one is to be had.
@@ -204,7 +209,7 @@ impl Lanes {
     }
 
     fn note_change(&mut self) {
-        self.lead = NO_LEAD;
+        self.second = NO_LEAD;
         self.occupied =
             (0..).zip(self.lists()).map(|(i, list)| u64::from(!list.is_empty()) << i).sum();
     }
@@ -218,7 +223,7 @@ impl Lanes {
         dead: &mut usize,
         events: &impl Events,
     ) -> (usize, Rank, Rank) {
-        let (lane, second) = self.lead;
+        let (lane, second) = (self.lead, self.second);
         if self.is_occupied(lane)
             && let Some(first) = pool.first(&self.lanes[lane].list).and_then(|it| events.rank(it))
             && first < second
@@ -239,7 +244,7 @@ impl Lanes {
             }
             *dead -= before - list.len();
         }
-        self.lead = (best, second);
+        (self.lead, self.second) = (best, second);
         (best, first, second)
     }
 
