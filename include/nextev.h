@@ -111,7 +111,7 @@ enum {
     NEXTEV_STOPPED,          ///< A stop or an interrupt ended the run, or a callback failed.
     NEXTEV_EVENT_SKIPPED,    ///< Advancing the clock would pass a pending event.
     NEXTEV_LIVELOCK,         ///< The run reached its limit on the events of one time.
-    NEXTEV_DAMAGED,          ///< The bytes are cut short, altered or of another type.
+    NEXTEV_DAMAGED,          ///< The bytes are cut short, altered or of another kind of object.
     NEXTEV_NEWER_FORMAT      ///< The bytes were saved by a newer release.
 };
 
@@ -180,7 +180,7 @@ typedef struct nextev_queue_list nextev_queue_list;
 ///
 /// An entity either waits, or holds all the servers that it asked for. A resource calls no
 /// callback, so after any change but a request, call nextev_resource_serve_next until that gives
-/// NEXTEV_EMPTY.
+/// NEXTEV_EMPTY. A preemption is such a change, since its victim may have had several servers.
 ///
 /// The line's statistics have one wait, perhaps of zero, for each request that is served. A holder
 /// that is sent back to the line adds to its length, but has no second wait.
@@ -746,10 +746,10 @@ nextev_status nextev_calendar_find(nextev_calendar *calendar,
                                    nextev_event *event);
 
 /// Stores the tokens of the first `capacity` pending events in running order, and reads into
-/// `count` how many it stored. Unlike visit, it is mostly quick for a few, however many are
-/// pending.
+/// `count` how many it stored. Unlike visit, it is quick for a few, however many are pending.
 ///
-/// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY.
+/// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY. The cost is
+/// amortised, for each token.
 nextev_status nextev_calendar_first_tokens(nextev_calendar *calendar,
                                            nextev_token *tokens,
                                            size_t capacity,
@@ -1122,8 +1122,9 @@ nextev_status nextev_resource_request(nextev_resource *resource,
 ///
 /// The line is strict: nobody is served while the first in it does not fit. So any request is
 /// granted at once if it fits and either nobody waits, or it would be first in line and the present
-/// first does not fit. In a RANDOM line it is granted only if nobody waits, and a grant draws no
-/// number. A request may ask for more servers than there are, and then waits for set_servers.
+/// first does not fit. In a RANDOM line, a draw decides whether it would be first. There is no draw
+/// if it fits and nobody waits, or if the line is full, which refuses it. A request may ask for more
+/// servers than there are, and then waits for set_servers.
 ///
 /// Errors: those of request, and INVALID_ARGUMENT for 0 units.
 nextev_status nextev_resource_request_units(nextev_resource *resource,

@@ -11,7 +11,7 @@ use std::ffi::{c_char, c_void};
 ///
 /// An entity either waits, or holds all the servers that it asked for. A resource calls no
 /// callback, so after any change but a request, call nextev_resource_serve_next until that gives
-/// NEXTEV_EMPTY.
+/// NEXTEV_EMPTY. A preemption is such a change, since its victim may have had several servers.
 ///
 /// The line's statistics have one wait, perhaps of zero, for each request that is served. A holder
 /// that is sent back to the line adds to its length, but has no second wait.
@@ -118,8 +118,9 @@ pub extern "C" fn nextev_resource_request(
 ///
 /// The line is strict: nobody is served while the first in it does not fit. So any request is
 /// granted at once if it fits and either nobody waits, or it would be first in line and the present
-/// first does not fit. In a RANDOM line it is granted only if nobody waits, and a grant draws no
-/// number. A request may ask for more servers than there are, and then waits for set_servers.
+/// first does not fit. In a RANDOM line, a draw decides whether it would be first. There is no draw
+/// if it fits and nobody waits, or if the line is full, which refuses it. A request may ask for more
+/// servers than there are, and then waits for set_servers.
 ///
 /// Errors: those of request, and INVALID_ARGUMENT for 0 units.
 #[unsafe(no_mangle)]

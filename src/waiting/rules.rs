@@ -5,6 +5,9 @@ use crate::error::{Error, Result};
 use crate::saving::{Reader, check, flag, records, size};
 use std::ffi::CStr;
 
+/// What SplitMix64 adds to its state with each draw.
+const RANDOM_STEP: u64 = 0x9E37_79B9_7F4A_7C15;
+
 /// Where a [`QueueList`](crate::QueueList) puts an arrival.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -62,12 +65,21 @@ impl Rules {
         self.limit.is_some_and(|limit| len >= limit)
     }
 
-    /// Whether an arrival is sure to go ahead of the one who is first, who has that priority.
-    pub fn passes(&self, priority: Priority, first: Priority) -> bool {
+    /// Whether the next arrival would be first in a line that is not empty. A full random line makes
+    /// no draw, so nobody passes it.
+    pub fn goes_first<E>(&self, line: &Line<E>, priority: Priority) -> bool {
+        let first = line.at(line.first()).priority;
         match self.discipline {
             Discipline::Fifo => priority > first,
             Discipline::Lifo => priority >= first,
-            Discipline::Random => false,
+            Discipline::Random => !self.is_full(line.len()) && self.next_position(line.len()) == 0,
+        }
+    }
+
+    /// For an arrival that `goes_first` and is served at once. It has used up its draw.
+    pub fn pass_line(&mut self) {
+        if self.discipline == Discipline::Random {
+            self.use_up_draw();
         }
     }
 
@@ -84,16 +96,26 @@ impl Rules {
         }
     }
 
-    /// A seed's positions are promised for every release, and its state is saved, so neither the
-    /// generator nor the scaling is left to a library.
     #[inline(never)]
     fn link_at_random<E>(&mut self, line: &mut Line<E>, node: Node) {
-        self.random = self.random.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mut mixed = (self.random ^ self.random >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-        let gaps = line.len() as u128 + 1;
-        let position = ((u128::from(mixed ^ mixed >> 31) * gaps) >> 64) as usize;
+        let position = self.next_position(line.len());
+        self.use_up_draw();
         line.link_after(node, position.checked_sub(1).map_or(NONE, |index| line.get(index)));
+    }
+
+    /// Where the next draw puts an arrival in a line of this length. A seed's positions are promised
+    /// for every release, and its state is saved, so neither the generator nor the scaling is left
+    /// to a library.
+    fn next_position(&self, len: usize) -> usize {
+        let state = self.random.wrapping_add(RANDOM_STEP);
+        let mut mixed = (state ^ state >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
+        let gaps = len as u128 + 1;
+        ((u128::from(mixed ^ mixed >> 31) * gaps) >> 64) as usize
+    }
+
+    fn use_up_draw(&mut self) {
+        self.random = self.random.wrapping_add(RANDOM_STEP);
     }
 
     /// Moves one who waits as if it had just arrived; in a random line it stays.

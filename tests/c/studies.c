@@ -48,6 +48,20 @@ static void a_small_job_waits_behind_a_large_one(void) {
     CHECK(nextev_resource_request_units(shop, NULL, 0, 0, NULL) == NEXTEV_INVALID_ARGUMENT);
 }
 
+/* From the seed 0, arrivals go to the positions 0, 0, 0 and 1, if the line has one waiter. */
+static void a_small_job_that_is_drawn_to_the_front_is_served(void) {
+    OK(nextev_resource_free(shop));
+    OK(nextev_calendar_reset(calendar));
+    shop = nextev_resource_new(calendar, 4, NEXTEV_RANDOM);
+    CHECK(asks(0, 'A', 1) && !asks(1, 'B', 4));
+    OK(nextev_resource_set_line_limit(shop, 1));
+    CHECK(nextev_resource_request(shop, WORD('C'), 0, NULL) == NEXTEV_FULL);
+    OK(nextev_resource_set_line_limit(shop, 2));
+    CHECK(asks(2, 'C', 1) && asks(2, 'D', 1) && !asks(2, 'E', 1) && serves(""));
+    read_stats();
+    CHECK(line.zero_waits == 3 && line.max_length == 2 && line.refused == 1);
+}
+
 static void a_breakdown_interrupts_a_job(void) {
     void *victim;
     open_shop(1);
@@ -104,6 +118,7 @@ static void tallies(void) {
 int main(void) {
     calendar = nextev_calendar_new(NEXTEV_CLOCK_TICKS);
     a_small_job_waits_behind_a_large_one();
+    a_small_job_that_is_drawn_to_the_front_is_served();
     a_breakdown_interrupts_a_job();
     preemption_takes_no_server_that_is_off_duty();
     tallies();

@@ -5,6 +5,7 @@ use super::clock::Clock;
 use super::history::*;
 use super::*;
 use nextev::internals::*;
+use rand_xoshiro::SplitMix64;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 
@@ -31,6 +32,10 @@ struct Model<'a, C> {
     now: C,
     servers: usize,
     limit: usize,
+    /// A random line's generator.
+    draws: SplitMix64,
+    /// Whether the header asks for `serve_next` before anything else.
+    must_serve: bool,
     holders: Vec<Customer<C>>,
     line: Vec<Customer<C>>,
     history: History<C>,
@@ -52,6 +57,20 @@ impl<C: Clock> Model<'_, C> {
 
     fn fits(&self, customer: &Customer<C>) -> bool {
         self.busy() + customer.units <= self.servers
+    }
+
+    fn first_fits(&self) -> bool {
+        self.line.first().is_some_and(|it| self.fits(it))
+    }
+
+    /// Makes a call, and sees that it leaves nobody first in line who fits, unless it may.
+    fn call(&mut self, call: fn(&mut Self), may_need_serving: bool) {
+        call(self);
+        self.must_serve = self.first_fits() && (self.must_serve || may_need_serving);
+        if !self.must_serve {
+            let status = nextev_resource_serve_next(Some(self.resource), None, None, None);
+            assert_eq!((status, self.first_fits()), (EMPTY, false), "servers stood idle");
+        }
     }
 
     /// The holder of the lowest priority, the latest to start among equals.
@@ -114,17 +133,14 @@ impl<C: Clock> Model<'_, C> {
         self.note();
     }
 
-    fn join(&mut self, customer: Customer<C>) {
-        let index = match self.discipline {
-            RANDOM if customer.resumes => 0,
-            RANDOM => self.entities()[self.holders.len()..]
-                .iter()
-                .position(|&it| it == customer.entity)
-                .unwrap(),
-            _ => self.place(customer.priority, customer.resumes),
-        };
+    fn join(&mut self, index: usize, customer: Customer<C>) {
         self.line.insert(index, customer);
         self.note();
+    }
+
+    fn rejoin(&mut self, victim: Customer<C>) {
+        let index = if self.discipline == RANDOM { 0 } else { self.place(victim.priority, true) };
+        self.join(index, Customer { since: self.now, resumes: true, ..victim });
     }
 
     fn request(&mut self) {
@@ -136,11 +152,18 @@ impl<C: Clock> Model<'_, C> {
             Customer { units, ..customer },
             first_of([invalid, unless(units > 0, INVALID_ARGUMENT)]),
         );
-        let goes_first = self.discipline != RANDOM && self.place(customer.priority, false) == 0;
-        let is_free =
-            self.fits(&customer) && self.line.first().is_none_or(|it| goes_first && !self.fits(it));
-        let expected =
-            first_of([invalid, duplicate, unless(is_free || self.line.len() < self.limit, FULL)]);
+        let has_room = self.line.len() < self.limit;
+        let mut draws = self.draws.clone();
+        let index = match self.discipline {
+            _ if self.line.is_empty() && self.fits(&customer) => Some(0),
+            // As docs/guarantees.md defines it.
+            RANDOM => has_room.then(|| {
+                ((u128::from(draws.next_u64()) * (self.line.len() as u128 + 1)) >> 64) as usize
+            }),
+            _ => Some(self.place(customer.priority, false)),
+        };
+        let is_free = index == Some(0) && self.fits(&customer) && !self.first_fits();
+        let expected = first_of([invalid, duplicate, unless(is_free || has_room, FULL)]);
         self.history.refused += u64::from(expected == FULL);
         let Customer { entity, priority, .. } = customer;
         if attempt(expected, || {
@@ -151,7 +174,8 @@ impl<C: Clock> Model<'_, C> {
             }
         }) {
             assert_eq!(unsafe { granted.assume_init() }, is_free);
-            if is_free { self.start(customer) } else { self.join(customer) }
+            self.draws = draws;
+            if is_free { self.start(customer) } else { self.join(index.unwrap(), customer) }
         }
     }
 
@@ -169,7 +193,7 @@ impl<C: Clock> Model<'_, C> {
             assert_eq!(unsafe { victim.assume_init() }, weakest.entity);
             self.preempted += 1;
             self.start(customer);
-            self.join(Customer { since: self.now, resumes: true, ..weakest });
+            self.rejoin(weakest);
         }
     }
 
@@ -186,7 +210,7 @@ impl<C: Clock> Model<'_, C> {
 
     fn serve_next(&mut self) {
         let (mut waited, mut resumed) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-        let expected = unless(self.line.first().is_some_and(|it| self.fits(it)), EMPTY);
+        let expected = unless(self.first_fits(), EMPTY);
         let served = ask(expected, |out| {
             nextev_resource_serve_next(
                 Some(self.resource),
@@ -238,11 +262,7 @@ impl<C: Clock> Model<'_, C> {
         );
         if let Some(victim) = index.map(|index| self.holders.remove(index)) {
             self.preempted += 1;
-            if requeue {
-                self.join(Customer { since: self.now, resumes: true, ..victim })
-            } else {
-                self.note()
-            }
+            if requeue { self.rejoin(victim) } else { self.note() }
         }
     }
 
@@ -354,6 +374,8 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
             now,
             servers,
             limit: usize::MAX,
+            draws: SplitMix64::seed_from_u64(0),
+            must_serve: false,
             holders: Vec::new(),
             line: Vec::new(),
             history: History::new(now, 0),
@@ -364,24 +386,24 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
         };
         while !script.is_over() {
             match script.byte() % 64 {
-                0..14 => model.request(),
-                14..20 => model.preempt(),
-                20..30 => model.release(),
-                30..39 => model.serve_next(),
-                39 => model.evict(),
-                40 => model.set_priority(),
-                41 => model.next_victim(),
-                42..45 => model.withdraw(),
-                45 => (0..script.count() / 4).for_each(|_| model.request()),
-                46 => (0..script.count() / 4).for_each(|_| model.preempt()),
-                47 => (0..script.count() / 4).for_each(|_| model.serve_next()),
+                0..14 => model.call(Model::request, false),
+                14..20 => model.call(Model::preempt, true),
+                20..30 => model.call(Model::release, true),
+                30..39 => model.call(Model::serve_next, false),
+                39 => model.call(Model::evict, true),
+                40 => model.call(Model::set_priority, true),
+                41 => model.call(Model::next_victim, false),
+                42..45 => model.call(Model::withdraw, true),
+                45 => (0..script.count() / 4).for_each(|_| model.call(Model::request, false)),
+                46 => (0..script.count() / 4).for_each(|_| model.call(Model::preempt, true)),
+                47 => (0..script.count() / 4).for_each(|_| model.call(Model::serve_next, false)),
                 48..56 => {
                     model.now = model.now.plus(C::units(i64::from(script.byte() % 16)));
                     assert_eq!(C::ADVANCE_TO(Some(model.calendar), model.now), OK);
                 }
                 56..60 => model.check(),
-                60 => model.reload(),
-                _ => model.rare(),
+                60 => model.call(Model::reload, false),
+                _ => model.call(Model::rare, true),
             }
         }
         model.check();

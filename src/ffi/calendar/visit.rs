@@ -81,10 +81,10 @@ pub extern "C" fn nextev_calendar_find(
 }
 
 /// Stores the tokens of the first `capacity` pending events in running order, and reads into
-/// `count` how many it stored. Unlike visit, it is mostly quick for a few, however many are
-/// pending.
+/// `count` how many it stored. Unlike visit, it is quick for a few, however many are pending.
 ///
-/// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY.
+/// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY. The cost is
+/// amortised, for each token.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_calendar_first_tokens(
     calendar: Option<&mut nextev_calendar>,

@@ -62,9 +62,12 @@ impl<E> Request<E> {
 /// servers that it asked for.
 ///
 /// It takes its time from its calendar, and calls nothing: after any change but a request, call
-/// [`serve_next`](Self::serve_next) until it gives `None`. A calendar's reset keeps the holders and
-/// the line, and restarts their times and the statistics. Only requests need memory. Costs are those
-/// of a [`QueueList`](crate::QueueList), plus O(log holders) once there has been a preemption.
+/// [`serve_next`](Self::serve_next) until it gives `None`. A preemption is such a change, since its
+/// victim may have had several servers.
+///
+/// A calendar's reset keeps the holders and the line, and restarts their times and the statistics.
+/// Only requests and preemptions need memory. Costs are those of a
+/// [`QueueList`](crate::QueueList), plus O(log holders) once there has been a preemption.
 ///
 /// ```
 /// use nextev::{Calendar, Discipline, Resource};
@@ -147,8 +150,10 @@ impl<E: Hash + Eq> Resource<E> {
     ///
     /// The line is strict: nobody is served while the first in it does not fit. So a request is
     /// granted at once if it fits and either nobody waits, or it would be first in line and the
-    /// present first does not fit. In a random line it never passes anyone. It may ask for more
-    /// servers than there are, and then waits for [`set_servers`](Self::set_servers).
+    /// present first does not fit. In a random line, a draw decides whether it would be first. There
+    /// is no draw if it fits and nobody waits, or if the line is full, which refuses it. A request
+    /// may ask for more servers than there are, and then waits for
+    /// [`set_servers`](Self::set_servers).
     ///
     /// # Errors
     /// Those of [`request`](Self::request), and [`Error::InvalidArgument`] for 0 units.
@@ -161,6 +166,9 @@ impl<E: Hash + Eq> Resource<E> {
         };
         let node = self.line.add(Request::new(entity, units, now), hash, priority, now);
         if granted {
+            if seldom(self.waiting() > 0) {
+                self.rules.pass_line();
+            }
             self.recorder.zero_wait();
             self.start_holding(node);
             self.note_busy(now);
@@ -303,7 +311,7 @@ impl<E: Hash + Eq> Resource<E> {
 
     #[cold]
     fn goes_first(&self, priority: Priority) -> bool {
-        !self.can_serve() && self.rules.passes(priority, self.line.at(self.line.first()).priority)
+        !self.can_serve() && self.rules.goes_first(&self.line, priority)
     }
 
     #[inline(always)]

@@ -115,6 +115,10 @@ template <class Time> struct Model {
         // Those who were granted servers just now have no guard until they run.
         const bool is_settled = sim->empty() || sim->peek()->time > sim->now();
         CHECK(is_settled ? desk->busy() == held : desk->busy() >= held);
+        // This would serve whoever had been left first in line while they fit.
+        const size_t waiting = desk->waiting();
+        desk->set_servers(desk->server_stats().servers);
+        CHECK(desk->waiting() == waiting);
         CHECK(sim->processes() == living && living <= sim->size() + sim->blocked());
         CHECK(std::abs(tank->value() - fuel) <= doubt && tank->value() >= 0 && tank->value() <= 6);
         CHECK(shelf->size() == 0 || shelf->waiting_to_get() == 0);

@@ -30,6 +30,14 @@ template <class Time> struct Cases : Story<Time> {
         CHECK(desk.report("Desk").find("Desk") != std::string::npos);
     }
 
+    void a_small_job_that_is_drawn_to_the_front_is_served() {
+        desk = nextev::servers<Time>(sim, 4, nextev::discipline::random);
+        sim.spawn(job('a', 0, {}, 100));
+        sim.spawn(job('b', 1, {.units = 4}, 1));
+        sim.spawn(job('c', 2, {}, 1));
+        CHECK(tells("a+0 c+2 c+3 a+100 b+100 b+101"));
+    }
+
     void preemption_takes_the_weakest_and_only_what_helps() {
         for (int rank = 0; rank < 3; rank++)
             sim.spawn(job(char('a' + rank), 0, {.priority = double(rank)}, 10));
@@ -155,6 +163,7 @@ template <class Time> static void run_all() {
     using All = Cases<Time>;
     for (const auto test :
          {&All::a_strict_line_with_units_patience_and_a_limit,
+          &All::a_small_job_that_is_drawn_to_the_front_is_served,
           &All::preemption_takes_the_weakest_and_only_what_helps,
           &All::preemption_heeds_the_line_but_not_its_limit,
           &All::shifts_let_holders_finish_and_breakdowns_do_not,

@@ -128,6 +128,7 @@ class ScriptsTest {
             it.units = 1 + random.nextInt(3);
             if (desk.requestUnits(it.boxed, it.units, it.priority) == Resource.Admission.GRANTED)
                 granted = it;
+            assertNull(desk.serveNext(), "a request leaves nobody first in line who fits");
         }
         for (Item next : sorted((a, b) -> 0)) {
             if (next.holds) continue;

@@ -60,6 +60,16 @@ class StudyTest {
     }
 
     @Test
+    void aSmallJobThatIsDrawnToTheFrontIsServed() {
+        try (Resource<String> desk = new Resource<>(calendar, 4, Discipline.RANDOM)) {
+            assertEquals(Admission.GRANTED, desk.request("long", 0));
+            assertEquals(Admission.QUEUED, desk.requestUnits("large", 4, 0));
+            assertEquals(Admission.GRANTED, desk.request("small", 0));
+            assertNull(desk.serveNext());
+        }
+    }
+
+    @Test
     void aResourceGrantsQueuesAndPreempts() {
         try (Resource<String> desk = new Resource<>(calendar, 1, Discipline.FIFO)) {
             desk.setLineLimit(1);
