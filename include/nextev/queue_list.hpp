@@ -177,6 +177,7 @@ public:
     /// that takes its time from a calendar is loaded after it, and any other takes the saved time.
     ///
     /// `read(std::istream &)` reads one entity and returns it, or sets the stream's `failbit`.
+    /// For a pointer it must give the object that the rest of the loaded model has, not a new one.
     template <class Read = detail::as_number<Entity>>
     NEXTEV_DETAIL_THROWS bool load(std::istream &in, Read read = {}) {
         return detail::load_entities<Entity>(in, nextev_queue_list_load, native_handle(), read);

@@ -155,6 +155,7 @@ public:
     /// calendar first.
     ///
     /// `read(std::istream &)` reads one entity and returns it, or sets the stream's `failbit`.
+    /// For a pointer it must give the object that the rest of the loaded model has, not a new one.
     template <class Read = detail::as_number<Entity>>
     NEXTEV_DETAIL_THROWS bool load(std::istream &in, Read read = {}) {
         return detail::load_entities<Entity>(in, nextev_resource_load, native_handle(), read);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "basic_calendar.hpp"
+#include "detail/copyable.hpp"
 #include "detail/streams.hpp"
 
 namespace nextev {
@@ -74,7 +75,7 @@ public:
     template <class U = T>
     NEXTEV_DETAIL_THROWS token post_every(when first, when period, detail::priority priority,
                                           U &&value) {
-        copy_ = [](T &it) { return T(std::as_const(it)); };
+        copy_ = copy_of<T>;
         return add<NEXTEV_DETAIL_TWIN(calendar_post_every)>(priority, std::forward<U>(value), first,
                                                             period);
     }
@@ -201,8 +202,15 @@ public:
     ///
     /// A token from before the save means what it meant then, and any other may now name an
     /// unrelated event. Every scoped_timer from before the load lets go of its event.
+    ///
+    /// If `T` cannot be copied, bytes that hold a series are refused as NEXTEV_DAMAGED. If this
+    /// does not compile for want of a copy, delete the copy constructor of the class that has none.
+    ///
+    /// The bytes do not say what type the values had. Two pointers to one object are read one by
+    /// one, so write an object's number and look it up in `read_value`.
     template <class Read = detail::as_number<T>>
     NEXTEV_DETAIL_THROWS bool load(std::istream &in, Read read_value = {}) {
+        constexpr bool can_copy = detail::can_copy<T>();
         if (!this->admits(0)) return false;
         std::string bytes;
         std::vector<nextev_event> loaded;
@@ -229,20 +237,23 @@ public:
                     pool::at(it.data).destroy = nullptr;
                 }
             });
+        const bool has_series = status == NEXTEV_OK && detail::count_series(bytes) > 0;
+        // Only a calendar of another type can have saved those.
+        if (has_series && !can_copy) status = NEXTEV_DAMAGED;
         if (status == NEXTEV_OK)
             status = nextev_calendar_load(this->handle_, bytes.data(), bytes.size(), loaded.data(),
                                           loaded.size());
         if (!this->check(status == NEXTEV_NOT_FOUND ? NEXTEV_DAMAGED : status)) return false;
-        // The bytes may hold a series, though not one of values that cannot be copied.
-        copy_ = [](T &it) {
-            return T(std::conditional_t<std::is_copy_constructible_v<T>, const T &, T &&>(it));
-        };
+        if constexpr (can_copy) copy_ = has_series ? &copy_of<T> : nullptr;
         is_loaded = true, state->loads++, state->first_refusal = NEXTEV_OK;
         this->discard([](detail::calendar_state &it) { it.held.clear(); });
         return true;
     }
 
 private:
+    // A template, so that an explicit instantiation of the class leaves it out.
+    template <class U> NEXTEV_DETAIL_THROWS static U copy_of(U &it) { return U(std::as_const(it)); }
+
     template <auto poster, class U, class... When>
     NEXTEV_DETAIL_THROWS token add(detail::priority priority, U &&value, When... times) {
         static_assert(std::is_convertible_v<U, T>, "the value is of the calendar's type");
@@ -287,7 +298,7 @@ private:
         }
     }
 
-    // Set once there may be a series, so that nothing else needs T to be copyable.
+    // Set only once there may be a series, since it needs T to be copyable and slows each pop.
     T (*copy_)(T &) = nullptr;
 };
 

@@ -34,7 +34,7 @@ template <class T> struct as_number {
         in.read(reinterpret_cast<char *>(bytes), sizeof bytes);
         std::uint64_t all = 0;
         for (std::size_t i = 0; i < sizeof bytes; i++) all |= std::uint64_t(bytes[i]) << 8 * i;
-        const same_size_integer<T> bits(std::is_same_v<T, bool> ? all != 0 : all);
+        const auto bits = same_size_integer<T>(std::is_same_v<T, bool> ? all != 0 : all);
         T value;
         return std::memcpy(&value, &bits, sizeof value), value;
     }
@@ -84,6 +84,13 @@ NEXTEV_DETAIL_THROWS inline std::string read_state(std::istream &in) {
     const std::uint64_t length = as_number<std::uint64_t>()(field);
     if (length > header_size) read_more(in, bytes, length - header_size);
     return bytes;
+}
+
+// For a calendar's state that the library has vouched for.
+NEXTEV_DETAIL_THROWS inline std::uint32_t count_series(const std::string &state) {
+    constexpr std::size_t series_at = 94;
+    std::istringstream field(state.substr(series_at, sizeof(std::uint32_t)));
+    return as_number<std::uint32_t>()(field);
 }
 
 template <class Load, class Handle>
