@@ -1,5 +1,6 @@
-// Saving to streams, and loading from them.
+// Saving to streams, and loading from them. The argument is the folder tests/data/saved.
 #include "helpers.hpp"
+#include <fstream>
 #include <iomanip>
 #include <sstream>
 
@@ -127,7 +128,80 @@ static void a_tally_from_elsewhere_merges() {
           here.quantile(1) == 100);
 }
 
-int main() {
+// The model of the stored files with items.
+struct Model {
+    nextev::value_calendar<double> calendar;
+    nextev::queue_list<int32_t> line{calendar};
+    nextev::resource<int16_t> desk{calendar, 1};
+
+    void start() {
+        calendar.post(1, 0.0);
+        calendar.post(5, 1.5);
+        calendar.post(5, 1, -2.25);
+        calendar.post_every(4, 3, 1e100);
+        calendar.pop();
+        line.insert(42);
+        line.insert(-7, 1);
+        desk.request(0x1234);
+        desk.request(-3);
+    }
+    std::string save() const {
+        std::ostringstream out;
+        calendar.save(out);
+        line.save(out);
+        desk.save(out);
+        return out.str();
+    }
+};
+
+static std::string stored(const std::string &folder, const std::string &language) {
+    std::ifstream file(folder + "/items/" + language + "-1.nextev", std::ios::binary);
+    std::ostringstream bytes;
+    CHECK(bool(bytes << file.rdbuf()));
+    return bytes.str();
+}
+
+static void what_each_language_saved_loads(const std::string &folder) {
+    for (const char *language : {"rust", "cpp", "java"}) {
+        std::istringstream in(stored(folder, language));
+        Model it;
+        CHECK(it.calendar.load(in) && it.line.load(in) && it.desk.load(in) && in.peek() == EOF);
+        CHECK(it.line.entities() == std::vector<int32_t>{-7, 42});
+        CHECK(it.desk.entities() == std::vector<int16_t>{0x1234, -3});
+        for (const double value : {1e100, -2.25, 1.5, 1e100})
+            CHECK(it.calendar.pop()->value == value);
+        CHECK(it.calendar.now() == 7);
+    }
+}
+
+static void the_same_calls_still_write_the_same_bytes(const std::string &folder) {
+    Model it;
+    it.start();
+    CHECK(it.save() == stored(folder, "cpp"));
+}
+
+template <class T> static T loaded_as(const std::string &bytes) {
+    nextev::value_calendar<T> calendar;
+    std::istringstream in(bytes);
+    calendar.load(in);
+    return calendar.pop()->value;
+}
+
+static void items_have_a_size_but_no_type() {
+    nextev::value_calendar<int32_t> calendar;
+    calendar.post(1, 42);
+    std::ostringstream out;
+    calendar.save(out);
+    CHECK(refuses(NEXTEV_DAMAGED, [&] { loaded_as<int16_t>(out.str()); }));
+    CHECK(refuses(NEXTEV_DAMAGED, [&] { loaded_as<int64_t>(out.str()); }));
+    CHECK(loaded_as<float>(out.str()) == 42 * std::numeric_limits<float>::denorm_min());
+}
+
+int main(int argc, char **argv) {
+    CHECK(argc == 2);
+    what_each_language_saved_loads(argv[1]);
+    the_same_calls_still_write_the_same_bytes(argv[1]);
+    items_have_a_size_but_no_type();
     a_loaded_model_goes_on_as_the_unbroken_one<int64_t>();
     a_loaded_model_goes_on_as_the_unbroken_one<double>();
     bad_bytes_change_nothing();
