@@ -338,7 +338,7 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      * and values. It does not close or flush the stream, so another object may follow.
      *
      * @param out where to
-     * @param writer writes one value
+     * @param writer writes one value; use {@link ItemWriter#sharing} if it is saved elsewhere too
      * @throws IOException if the stream or the writer throws it
      */
     public void save(OutputStream out, ItemWriter<? super T> writer) throws IOException {
@@ -363,8 +363,9 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      *
      * @param in where from
      * @param reader reads one value
-     * @throws IOException if the bytes are damaged, or of another type, clock or a newer release,
-     *         or if the stream or the reader throws it. Nothing has changed then.
+     * @throws IOException if the bytes are damaged, are not a calendar's, or are from another clock
+     *         or a newer release, or if the stream or the reader throws it. Nothing has changed
+     *         then.
      */
     public void load(InputStream in, ItemReader<? extends T> reader) throws IOException {
         values.load(in, reader, timeline::requireIdle);
@@ -374,7 +375,8 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      * Loads what {@link #save(OutputStream)} wrote.
      *
      * @param in where from
-     * @param type the class of the numbers, such as {@code Integer.class}
+     * @param type the class that the numbers had, such as {@code Integer.class}, which the bytes do
+     *         not record
      * @throws IOException as {@link #load(InputStream, ItemReader)} does
      */
     public void load(InputStream in, Class<? extends T> type) throws IOException {

@@ -55,7 +55,7 @@ final class Values<T> {
 
     void save(OutputStream out, ItemWriter<? super T> writer) throws IOException {
         Copy copy = copy(true);
-        Saved.write(out, copy.state, copy.count, items -> {
+        Saved.write(out, pending.handle, copy.state, copy.count, items -> {
             for (int slot = 0; slot < copy.tokens.length; slot++) {
                 if (copy.tokens[slot] == 0) continue;
                 Numbers.write(items, copy.tokens[slot]);

@@ -31,13 +31,33 @@ public final class Saved {
         void from(DataInput items) throws IOException;
     }
 
+    /** One call of a {@code save}. Two calls on one object are not the same. */
+    static final class Call {
+        final Handle source;
+
+        Call(Handle source) {
+            this.source = source;
+        }
+    }
+
+    /** Tells a sharing writer which call it writes for, if any. */
+    static final class Output extends DataOutputStream {
+        final Call call;
+
+        Output(OutputStream out, Call call) {
+            super(out);
+            this.call = call;
+        }
+    }
+
     private Saved() {}
 
     /** {@code all} writes all the items. Nothing is written to the stream if it throws. */
-    public static void write(OutputStream out, byte[] state, int count, Writing all)
+    public static void write(OutputStream out, Handle source, byte[] state, int count, Writing all)
             throws IOException {
         ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-        DataOutput items = new DataOutputStream(buffer), frame = new DataOutputStream(out);
+        DataOutput items = new Output(buffer, new Call(source));
+        DataOutput frame = new DataOutputStream(out);
         Numbers.write(items, count);
         all.to(items);
         byte[] block = buffer.toByteArray();
@@ -106,7 +126,7 @@ public final class Saved {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    private static int checksum(byte[] block) {
+    static int checksum(byte[] block) {
         CRC32 sum = new CRC32();
         sum.update(block);
         return (int)sum.getValue();

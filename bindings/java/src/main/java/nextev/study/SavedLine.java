@@ -28,7 +28,7 @@ final class SavedLine {
                          LongFunction<byte[]> state, LongFunction<List<E>> entities)
             throws IOException {
         Copy<E> copy = handle.call(held -> new Copy<>(state.apply(held), entities.apply(held)));
-        Saved.write(out, copy.state, copy.entities.size(), items -> {
+        Saved.write(out, handle, copy.state, copy.entities.size(), items -> {
             for (E entity : copy.entities) writer.write(items, entity);
         });
     }

@@ -404,7 +404,7 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
      * does not close or flush the stream, so another object may follow.
      *
      * @param out where to
-     * @param writer writes one entity
+     * @param writer writes one entity; use {@link ItemWriter#sharing} if it is saved elsewhere too
      * @throws IOException if the stream or the writer throws it
      */
     public void save(OutputStream out, ItemWriter<? super E> writer) throws IOException {
@@ -429,8 +429,8 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
      *
      * @param in where from
      * @param reader reads one entity
-     * @throws IOException if the bytes are damaged, or of another type, clock or a newer release,
-     *         or if the stream or the reader throws it. Nothing has changed then.
+     * @throws IOException if the bytes are damaged, are not a line's, or are from another clock or
+     *         a newer release, or if the stream or the reader throws it. Nothing has changed then.
      */
     public void load(InputStream in, ItemReader<? extends E> reader) throws IOException {
         SavedLine.load(in, reader, handle, entities, Native::listLoad, (state, held) -> {
@@ -443,7 +443,8 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
      * Loads what {@link #save(OutputStream)} wrote.
      *
      * @param in where from
-     * @param type the class of the numbers, such as {@code Integer.class}
+     * @param type the class that the numbers had, such as {@code Integer.class}, which the bytes do
+     *         not record
      * @throws IOException as {@link #load(InputStream, ItemReader)} does
      */
     public void load(InputStream in, Class<? extends E> type) throws IOException {
