@@ -9,6 +9,10 @@ use std::io::{self, Read, Write};
 
 /// A payload or an entity that can be saved. Numbers and tokens can, as their little-endian bytes.
 ///
+/// The bytes do not say what type an item had, so an `i32` loads as an `f32` without complaint.
+/// Each item is read by itself, so two `Rc`s of one object come back as two objects, unless you
+/// write the object's number and look it up, with `save_with` and `load_with`.
+///
 /// ```
 /// use nextev::{Calendar, Persist};
 /// use std::io::{Read, Result, Write};
