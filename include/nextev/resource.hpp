@@ -14,8 +14,10 @@ enum class admission { granted, queued, refused };
 /// own.
 ///
 /// It calls nothing by itself. After any change but a request, call serve_next() until that gives
-/// nothing. It takes its time from a calendar, and may outlive it. A reset of the calendar leaves
-/// the holders and the line in place, so call reset() too between replications.
+/// nothing. A preemption is such a change, since its victim may have had several servers.
+///
+/// It takes its time from a calendar, and may outlive it. A reset of the calendar leaves the
+/// holders and the line in place, so call reset() too between replications.
 template <class Entity> class resource {
     static_assert(detail::is_entity<Entity>, "an entity is a pointer, an integer or the like");
     using amount = detail::number<std::size_t>;

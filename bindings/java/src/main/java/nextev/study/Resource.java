@@ -20,8 +20,10 @@ import nextev.internal.Status;
  * it asked for.
  *
  * <p>It calls nothing by itself. After any change but a request, call {@link #serveNext} until it
- * gives null. It may outlive its calendar, whose reset keeps holders and line but restarts their
- * times and the statistics. A second request by one entity throws {@link IllegalArgumentException}.
+ * gives null. A preemption is such a change, since its victim may have had several servers.
+ *
+ * <p>It may outlive its calendar, whose reset keeps holders and line but restarts their times and
+ * the statistics. A second request by one entity throws {@link IllegalArgumentException}.
  *
  * <p>Entities are told apart by identity, so equal objects may be here together. A boxed primitive
  * or a string that is looked up, and is not here itself, stands for the equal one that came first.
