@@ -118,9 +118,12 @@ pub extern "C" fn nextev_resource_request(
 ///
 /// The line is strict: nobody is served while the first in it does not fit. So any request is
 /// granted at once if it fits and either nobody waits, or it would be first in line and the present
-/// first does not fit. In a RANDOM line, a draw decides whether it would be first. There is no draw
-/// if it fits and nobody waits, or if the line is full, which refuses it. A request may ask for more
-/// servers than there are, and then waits for set_servers.
+/// first does not fit. A request may ask for more servers than there are, and then waits for
+/// set_servers.
+///
+/// A request that fits while nobody waits draws no number from a RANDOM line. For any other, a draw
+/// decides whether it would be first. A RANDOM line that is full makes no draw and refuses it, though
+/// a full FIFO or LIFO line lets a request pass that is granted at once.
 ///
 /// Errors: those of request, and INVALID_ARGUMENT for 0 units.
 #[unsafe(no_mangle)]

@@ -65,8 +65,13 @@ template <class Member> struct Defaulted {
     std::string name;
     Member member = Member();
 };
-template <class Item> struct Cloning : std::vector<Item> {
-    Cloning(const Cloning &) : std::vector<Item>() {}
+template <class Item, class Allocator = std::allocator<Item>>
+struct Cloning : std::vector<Item, Allocator> {
+    Cloning(const Cloning &) : std::vector<Item, Allocator>() {}
+};
+struct MadeOfUndefined {
+    explicit MadeOfUndefined(const std::vector<Undefined> &);
+    std::string name;
 };
 class Sealed {
 public:
@@ -88,6 +93,7 @@ static_assert(all_copy<int, Part *, std::string, Tree<int>, Crowded<int>, std::m
 static_assert(all_copy<Cloning<Part>, Holder<Cloning<Part>>, Holder<Parts::iterator>,
                        Holder<std::shared_ptr<Parts>>, Holder<std::reference_wrapper<Parts>>>);
 static_assert(all_copy<Defaulted<NoDefault>, Holder<TakesAnything>>);
+static_assert(all_copy<Holder<std::optional<MadeOfUndefined>>>);
 
 using Text = Holder<int>;
 

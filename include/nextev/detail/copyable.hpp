@@ -15,6 +15,9 @@ namespace nextev::detail {
 
 template <class... Types> struct type_list {};
 
+// A class that derives from a container has the container's swap, which takes a container.
+template <class C> using if_own_swap = decltype(static_cast<void (C::*)(C &)>(&C::swap));
+
 // The parts that a standard class copies. Some classes are known by their shape, since their
 // headers would bring names such as `queue` into programs that have their own. An iterator, a view
 // or a class that derives from a container has another shape, and may well be copyable.
@@ -24,12 +27,13 @@ template <class... Ts> auto parts(type_list<std::tuple<Ts...>>) -> type_list<Ts.
 template <class T, std::size_t size>
 auto parts(type_list<std::array<T, size>>) -> std::enable_if_t<size != 0, type_list<T>>;
 // A container.
-template <template <class...> class C, class... Ts>
+template <template <class...> class C, class... Ts, class = if_own_swap<C<Ts...>>>
 auto parts(type_list<C<Ts...>>)
     -> std::enable_if_t<(std::is_same_v<Ts, typename C<Ts...>::allocator_type> || ...),
                         type_list<typename C<Ts...>::value_type>>;
 // A queue or a stack.
-template <template <class...> class C, class T, class Inner, class... Rest>
+template <template <class...> class C, class T, class Inner, class... Rest,
+          class = if_own_swap<C<T, Inner, Rest...>>>
 auto parts(type_list<C<T, Inner, Rest...>>)
     -> std::enable_if_t<std::is_same_v<Inner, typename C<T, Inner, Rest...>::container_type>,
                         type_list<Inner>>;
@@ -47,25 +51,22 @@ constexpr bool has_parts<T, std::void_t<decltype(detail::parts(type_list<T>()))>
 // already, which a tree meets again.
 template <class T, class... Outer> constexpr bool feigns_copy();
 
-// Stands for any member of an aggregate, or if it is `strict`, for any that does not feign its
-// copy. Its conversions are private, so that the constructors of a member such as an optional do
-// not take it. A refused one is deleted and not left out, or the members' own members would be
-// tried in its place.
+// Stands for any member of an aggregate. Its conversions are private, so that the constructors of a
+// member such as an optional do not take it. If it is `strict`, becoming a member that feigns its
+// copy may throw. That is worked out only for the conversion that is chosen, and so never for a
+// type that is no member.
 template <bool strict, class... Outer> class any_member {
     template <class U> static constexpr bool refuses() {
-        if constexpr (strict && !std::is_same_v<std::remove_cv_t<U>, any_member>)
+        if constexpr (strict)
             return feigns_copy<std::remove_cv_t<U>, Outer...>();
         else
             return false;
     }
-    template <class U, std::size_t = sizeof(U), std::enable_if_t<!refuses<U>(), int> = 0>
-    operator U() &&;
-    template <class U, std::size_t = sizeof(U), std::enable_if_t<refuses<U>(), long> = 0>
-    operator U() && = delete;
-    template <class U> operator U &() const &;
+    template <class U, std::size_t = sizeof(U)> operator U() &&noexcept(!refuses<U>());
+    template <class U> operator U &() const &noexcept;
 
     any_member(const any_member &) = delete;
-    template <std::size_t> static any_member make();
+    template <std::size_t> static any_member make() noexcept;
 
 #ifdef __clang__
 #pragma clang diagnostic push
@@ -74,6 +75,10 @@ template <bool strict, class... Outer> class any_member {
 #endif
     template <class T, std::size_t... each, class = decltype(T{make<each>()...})>
     static std::true_type fill(std::index_sequence<each...>);
+    template <class T, std::size_t... each>
+    static constexpr bool fill_without_throwing(std::index_sequence<each...>) {
+        return noexcept(T{make<each>()...});
+    }
 #ifdef __clang__
 #pragma clang diagnostic pop
 #endif
@@ -83,6 +88,9 @@ public:
     // Whether T can be made from so many. Each element of an array counts as a member.
     template <class T, std::size_t count> static constexpr bool fills() {
         return decltype(fill<T>(std::make_index_sequence<count>()))::value;
+    }
+    template <class T, std::size_t count> static constexpr bool fills_without_throwing() {
+        return fill_without_throwing<T>(std::make_index_sequence<count>());
     }
 };
 
@@ -102,12 +110,15 @@ inline constexpr std::size_t usual_members = 48;
 
 // It counts down, since a member that is left out needs a default, which it may not have.
 template <class T, std::size_t most, class... Outer> constexpr bool has_feigning_member() {
-    if constexpr (most == 0)
+    if constexpr (most == 0) {
         return false;
-    else if constexpr (any_member<false>::fills<T, most>())
-        return !any_member<true, T, Outer...>::template fills<T, count_members<T, most>()>();
-    else
+    } else if constexpr (any_member<false>::fills<T, most>()) {
+        constexpr std::size_t count = count_members<T, most>();
+        return any_member<false>::fills_without_throwing<T, count>() &&
+               !any_member<true, T, Outer...>::template fills_without_throwing<T, count>();
+    } else {
         return has_feigning_member<T, most - 1, Outer...>();
+    }
 }
 
 template <class T, class... Outer> constexpr bool can_copy() {

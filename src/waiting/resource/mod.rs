@@ -150,10 +150,12 @@ impl<E: Hash + Eq> Resource<E> {
     ///
     /// The line is strict: nobody is served while the first in it does not fit. So a request is
     /// granted at once if it fits and either nobody waits, or it would be first in line and the
-    /// present first does not fit. In a random line, a draw decides whether it would be first. There
-    /// is no draw if it fits and nobody waits, or if the line is full, which refuses it. A request
-    /// may ask for more servers than there are, and then waits for
+    /// present first does not fit. It may ask for more servers than there are, and then waits for
     /// [`set_servers`](Self::set_servers).
+    ///
+    /// A request that fits while nobody waits draws no number from a random line. For any other, a
+    /// draw decides whether it would be first. A random line that is full makes no draw and refuses
+    /// it, though another full line lets a request pass that is granted at once.
     ///
     /// # Errors
     /// Those of [`request`](Self::request), and [`Error::InvalidArgument`] for 0 units.
