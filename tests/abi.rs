@@ -1,111 +1,60 @@
 //! The compatibility guard: every line of the lists in `abi/` must stay true of its language's API.
 //! `native.rs` checks that the library exports what the header declares.
 
+#[path = "abi/c.rs"]
+mod c;
+#[path = "abi/cpp.rs"]
+mod cpp;
+#[path = "abi/rust.rs"]
+mod rust;
 mod support;
 
-use regex::Regex;
 use std::collections::BTreeSet;
 use std::fs::{read_to_string, write};
 use std::process::Command;
 use support::*;
 
-const BASELINE: &str = include_str!("abi/baseline.txt");
-
-/// Each name's type, value or layout, as the compiler sees it.
-fn facts(header: &str) -> BTreeSet<String> {
-    let code = Regex::new(r"//.*|/\*(?s:.*?)\*/").unwrap().replace_all(header, "");
-    let names = |pattern: &str, text: &str| -> Vec<String> {
-        Regex::new(pattern).unwrap().captures_iter(text).map(|it| it[1].to_owned()).collect()
-    };
-    let mut program = format!("{header}{}int main() {{\n", include_str!("abi/facts.hpp"));
-    for name in names(r"\b(nextev_\w+)", &code) {
-        program += &format!("TYPE({name});\n");
-    }
-    for name in names(r"\b(NEXTEV_\w+)", &code) {
-        let has_value = !["VERSION", "_H", "STRICT", "CHECKED"].iter().any(|it| name.contains(it));
-        let kind = if has_value { "VALUE" } else { "MACRO" };
-        program += &format!("{kind}({name});\n");
-    }
-    for it in Regex::new(r"struct (\w+) \{([^}]*)\}").unwrap().captures_iter(&code) {
-        for field in names(r"(\w+);", &it[2]) {
-            program += &format!("FIELD({}, {field});\n", &it[1]);
-        }
-        // Callers pass the size of these, so they may grow.
-        if !["nextev_queue_stats", "nextev_resource_stats", "nextev_summary"].contains(&&it[1]) {
-            program += &format!("VALUE(sizeof({}));\n", &it[1]);
-        }
-    }
-    let directory = tempfile::tempdir().unwrap();
-    let [source, binary] = ["facts.cpp", "facts"].map(|it| directory.path().join(it));
-    write(&source, program + "}\n").unwrap();
-    output(compiler("gnu++17").arg("-O0").arg(source).arg("-o").arg(&binary));
-    output(&mut Command::new(binary)).lines().map(String::from).collect()
+fn listed(list: &str) -> BTreeSet<String> {
+    read_to_string(format!("tests/abi/{list}")).unwrap().lines().map(String::from).collect()
 }
 
-fn broken<'a>(baseline: &'a str, facts: &BTreeSet<String>) -> Vec<&'a str> {
-    baseline.lines().filter(|&line| !facts.contains(line)).collect()
+fn lines(facts: &BTreeSet<String>) -> String {
+    facts.iter().map(|it| format!("{it}\n")).collect()
 }
 
 #[track_caller]
-fn assert_kept_and_complete(list: &str, mut facts: BTreeSet<String>) {
-    let baseline = read_to_string(format!("tests/abi/{list}")).unwrap();
-    assert_eq!(
-        broken(&baseline, &facts),
-        [""; 0],
-        "these are promised, and were changed or removed"
-    );
-    facts.retain(|fact| !baseline.lines().any(|line| line == fact));
-    assert!(facts.is_empty(), "append to {list}:\n{}\n.", Vec::from_iter(facts).join("\n"));
+fn assert_kept_and_complete(list: &str, facts: BTreeSet<String>) {
+    let promised = listed(list);
+    let (broken, new) = (lines(&(&promised - &facts)), lines(&(&facts - &promised)));
+    let fresh = format!("{SCRATCH}/{list}");
+    write(&fresh, lines(&facts)).unwrap();
+    assert!(broken.is_empty(), "promised, but changed or removed:\n{broken}new:\n{new}");
+    assert!(new.is_empty(), "new:\n{new}To promise these for good: cp {fresh} tests/abi/");
 }
 
 #[test]
 fn c_keeps_its_promises() {
-    assert_kept_and_complete("baseline.txt", facts(&read_to_string("include/nextev.h").unwrap()));
+    let header = read_to_string("include/nextev.h").unwrap();
+    assert_kept_and_complete("baseline.txt", c::facts(&header));
 }
 
 #[test]
-fn cpp_keeps_its_promises() {
+fn calls_from_cpp_still_compile() {
     for standard in ["c++17", "c++20"] {
         output(compiler(standard).args(["-fsyntax-only", "tests/abi/promised.cpp"]));
     }
-    // A public member is one with a comment, before the class's first other section.
-    let promised = read_to_string("tests/abi/promised.cpp").unwrap();
-    let members =
-        Regex::new(r"(?m)^    ///.*\n(?:    template.*\n)?    [^/ ][^(=\n]*[ *](\w+)\(").unwrap();
-    let hidden = Regex::new(r"(?ms)^(private|protected):.*?^(public:|\};)").unwrap();
-    for header in [files("include/nextev", "hpp"), files("include/nextev/process", "hpp")].concat()
-    {
-        let text = read_to_string(&header).unwrap();
-        for member in members.captures_iter(&hidden.replace_all(&text, "")) {
-            assert!(promised.contains(&member[1]), "add {} to promised.cpp", &member[1]);
-        }
-    }
+}
+
+#[test]
+#[ignore = "needs Doxygen"]
+fn cpp_keeps_its_promises() {
+    assert_kept_and_complete("cpp.txt", cpp::facts(".".as_ref()));
 }
 
 #[test]
 fn rust_keeps_its_promises() {
     output(Command::new(env!("CARGO")).args(["doc", "--no-deps", "--locked"]));
-    let members = Regex::new(r#"id="((?:method|variant|structfield)\.\w+)"#).unwrap();
-    let mut facts = BTreeSet::new();
-    let index = read_to_string(SHARED.join("doc/nextev/all.html")).unwrap();
-    for item in Regex::new(r#"href="(\w+\.\w+)\.html""#).unwrap().captures_iter(&index) {
-        let page = read_to_string(SHARED.join(format!("doc/nextev/{}.html", &item[1]))).unwrap();
-        // What is left out comes and goes with the compiler.
-        let (own, traits) = page.split_once(r#"id="trait-implementations""#).unwrap_or((&page, ""));
-        let promised =
-            ["Clone", "Copy", "Debug", "Default", "Display", "Eq", "Error", "Hash", "PartialEq"];
-        let traits = traits.split(r#"id="blanket-implementations""#).next().unwrap();
-        let implemented =
-            promised.iter().filter(|it| traits.contains(&format!(r#"id="impl-{it}-for"#)));
-        let names = members.captures_iter(own).map(|it| it[1].to_owned());
-        facts.extend(
-            names
-                .chain(implemented.map(|it| it.to_string()))
-                .map(|it| format!("{} {it}", &item[1])),
-        );
-        facts.insert(item[1].to_owned());
-    }
-    assert_kept_and_complete("rust.txt", facts);
+    assert_kept_and_complete("rust.txt", rust::facts(&SHARED.join("doc/nextev")));
 }
 
 #[test]
@@ -117,8 +66,9 @@ fn java_keeps_its_promises() {
 }
 
 #[test]
-fn each_kind_of_break_is_caught() {
+fn each_kind_of_break_in_c_is_caught() {
     let header = read_to_string("include/nextev.h").unwrap();
+    let before = c::facts(&header);
     for (old, new) in [
         ("nextev_calendar_stop(", "nextev_calendar_halt("),
         ("uint64_t count)", "uint32_t count)"),
@@ -126,6 +76,93 @@ fn each_kind_of_break_is_caught() {
         ("uint64_t refused;", "uint64_t inserted; uint64_t refused;"),
         ("void *data;", "void *data; int more;"),
     ] {
-        assert_ne!(broken(BASELINE, &facts(&header.replace(old, new))), [""; 0], "{new}");
+        assert!(!before.is_subset(&c::facts(&header.replace(old, new))), "{new}");
     }
+}
+
+/// Checks which changes to a made-up API lose a line of its list, and which leave the list alone.
+fn assert_tells_apart(
+    facts: impl Fn(&str) -> BTreeSet<String>,
+    source: &str,
+    breaks: &[(&str, &str)],
+    harmless: &[(&str, &str)],
+) {
+    let before = facts(source);
+    for (old, new) in breaks {
+        assert!(!before.is_subset(&facts(&source.replace(old, new))), "{new}");
+    }
+    for (old, new) in harmless {
+        assert!(source.contains(old));
+        assert_eq!(before, facts(&source.replace(old, new)), "{new}");
+    }
+}
+
+#[test]
+#[ignore = "needs Doxygen"]
+fn each_kind_of_break_in_cpp_is_caught() {
+    let directory = tempfile::tempdir().unwrap();
+    std::fs::create_dir(directory.path().join("include")).unwrap();
+    let facts = |source: &str| {
+        let header = format!("namespace nextev {{ {source} }}");
+        write(directory.path().join("include/sample.hpp"), header).unwrap();
+        cpp::facts(directory.path())
+    };
+    let source = "struct base { int size() const; };
+        template <class Time = int> class line : public base {
+            using when = detail::number<Time>;
+            int secret;
+        public:
+            base get(when time, detail::number<pair<int, int>> count, bool twice = false);
+        };
+        enum class order { first, last };";
+    let breaks = [
+        ("int size() const;", "int size();"),
+        ("base get", "long get"),
+        ("bool twice", "char twice"),
+        (" = false", ""),
+        ("Time = int", "Time = long"),
+        ("public base", "base"),
+        ("public:", "protected:"),
+        ("first, last", "last, first"),
+    ];
+    let inline = format!("inline namespace v1 {{ {source} }}");
+    let harmless = [
+        ("number", "quantity"),
+        ("when", "moment"),
+        ("twice", "again"),
+        ("int secret;", "void size(int);"),
+        (source, &inline),
+    ];
+    assert_tells_apart(facts, source, &breaks, &harmless);
+    let grown = facts(&source.replace("public:", "public: int size(int);"));
+    assert_eq!(lines(&(&grown ^ &facts(source))), "line::size(int) -> int\n");
+}
+
+#[test]
+fn each_kind_of_break_in_rust_is_caught() {
+    let facts = |source: &str| {
+        let directory = tempfile::tempdir().unwrap();
+        write(directory.path().join("sample.rs"), source).unwrap();
+        shell(directory.path(), "rustdoc --edition 2024 sample.rs");
+        rust::facts(&directory.path().join("doc/sample"))
+    };
+    let source = "#[derive(Clone)] pub struct Line<T> { first: T, secret: u8 }
+        impl<T: Copy> Line<T> { pub fn get(&self, index: usize) -> Option<T> { None } }
+        #[non_exhaustive] pub struct Stats { pub mean: f64 }
+        pub enum Order { First }
+        pub trait Persist { fn save(&self); }";
+    let breaks = [
+        ("usize", "u32"),
+        ("Option<T>", "Option<&T>"),
+        ("get(&self", "get(&mut self"),
+        ("T: Copy", "T: Copy + Ord"),
+        ("#[derive(Clone)]", ""),
+        ("secret: u8", "secret: *const u8"),
+        ("f64", "f32"),
+        ("First", "First, Last"),
+        ("save(&self);", "save(&self); fn load();"),
+    ];
+    assert_tells_apart(facts, source, &breaks, &[("index", "at"), ("secret: u8", "hidden: i8")]);
+    let grown = facts(&source.replace("f64", "f64, pub most: u8"));
+    assert_eq!(lines(&(&grown ^ &facts(source))), "struct.Stats: most: u8\n");
 }

@@ -1,4 +1,4 @@
-// Every public member of the C++ classes, with what it gives. Lines are added, and never changed.
+// Calls of the C++ classes, for what cpp.txt cannot show. Lines are added, and never changed.
 #include <nextev.hpp>
 
 using namespace nextev;
