@@ -1,7 +1,11 @@
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.jar.JarEntry;
@@ -14,8 +18,23 @@ import java.util.jar.JarFile;
 public final class Names {
     private Names() {}
 
+    private static String spell(Type type) {
+        return type.getTypeName().replaceAll("\\b[a-z]+\\.", "");
+    }
+
+    private static List<String> spell(Type[] types) {
+        return Arrays.stream(types).map(Names::spell).toList();
+    }
+
     private static String signature(Executable it) {
-        return Arrays.stream(it.getParameterTypes()).map(Class::getSimpleName).toList().toString();
+        List<String> thrown = spell(it.getExceptionTypes());
+        return spell(it.getGenericParameterTypes()) + (thrown.isEmpty() ? "" : " throws " + thrown);
+    }
+
+    private static void print(String line, Member it) {
+        int shown = Modifier.PROTECTED | Modifier.STATIC | Modifier.FINAL;
+        if ((it.getModifiers() & (Modifier.PUBLIC | Modifier.PROTECTED)) != 0)
+            System.out.println((line + " " + Modifier.toString(it.getModifiers() & shown)).trim());
     }
 
     private static void printSupertypes(String name, Class<?> type) {
@@ -29,19 +48,28 @@ public final class Names {
     private static void print(Class<?> type) {
         String name = type.getName().substring("nextev.".length());
         printSupertypes(name + (Modifier.isFinal(type.getModifiers()) ? "" : ", not final,"), type);
-        for (Executable it : type.getConstructors())
-            System.out.println(name + " new " + signature(it));
-        for (Field it : type.getFields()) System.out.println(name + " " + it.getName());
-        for (Method it : type.getMethods()) {
-            if (!it.getDeclaringClass().getName().startsWith("nextev.") ||
-                List.of("toString", "equals", "hashCode").contains(it.getName()))
-                continue;
-            String modifiers =
-                    Modifier.toString(it.getModifiers() & (Modifier.STATIC | Modifier.FINAL));
-            System.out.println((name + " " + it.getName() + " " + signature(it) + " " +
-                                it.getReturnType().getSimpleName() + " " + modifiers)
-                                       .trim());
+        for (Constructor<?> it : type.getDeclaredConstructors())
+            print(name + " new " + signature(it), it);
+
+        List<Field> fields = new ArrayList<>(List.of(type.getFields()));
+        fields.addAll(List.of(type.getDeclaredFields()));
+        for (Field it : fields)
+            print(name + " " + it.getName() + " " + spell(it.getGenericType()), it);
+
+        List<Method> methods = new ArrayList<>(List.of(type.getMethods()));
+        methods.addAll(List.of(type.getDeclaredMethods()));
+        methods.removeIf(it -> !it.getDeclaringClass().getName().startsWith("nextev."));
+        methods.removeIf(it -> List.of("toString", "equals", "hashCode").contains(it.getName()));
+        for (Method it : methods) {
+            String result = spell(it.getGenericReturnType());
+            print(name + " " + it.getName() + " " + signature(it) + " " + result, it);
         }
+
+        // One more would break every implementation.
+        methods.removeIf(it -> !Modifier.isAbstract(it.getModifiers()));
+        if (Modifier.isAbstract(type.getModifiers()))
+            System.out.println(name + " requires " +
+                               methods.stream().map(Method::getName).distinct().sorted().toList());
     }
 
     public static void main(String[] arguments) throws Exception {
