@@ -75,8 +75,12 @@ fn headers_library_and_standard_come_from_one_installation() {
     assert!(configure("").contains("has 0 core libraries"));
     let debian = "-DNS3_INCLUDE_DIR=$PWD/tree/include -DNS3_CORE_LIBRARY=$(c++ -print-file-name=libns3-core.so)";
     assert!(configure(debian).contains("is not from the ns-3 whose headers"));
-    for (version, standard) in [(41, "++20"), (46, "++23")] {
-        let name = format!("libns3.{version}-core-optimized.so");
+    // The release profile has no suffix.
+    for (name, standard) in [
+        ("libns3.41-core-optimized.so", "++20"),
+        ("libns3.46-core-default.so", "++23"),
+        ("libns3.46-core.so", "++23"),
+    ] {
         run(&format!("rm -f tree/lib/*; cc -shared -x c /dev/null -o tree/lib/{name}"));
         let printed = configure("");
         assert!(

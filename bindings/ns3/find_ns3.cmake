@@ -2,7 +2,8 @@
 # Debian's ns3-core.pc is broken, so pkg-config is not used.
 set(NS3_CORE_LIBRARY "" CACHE FILEPATH "ns-3's core library, if there are several")
 
-# The libraries named ns3-core, or ns3.NN-core-PROFILE, that are installed beside these headers.
+# The libraries that are installed beside these headers and are named ns3-core, ns3.NN-core-PROFILE
+# or, in the release profile, ns3.NN-core.
 function(ns3_libraries_beside headers out)
     string(REGEX REPLACE "/include(/ns3[^/]*)?/?$" "" prefix "${headers}")
     set(found "")
