@@ -34,6 +34,7 @@ fn cmake_installs_a_copy_that_can_be_moved() {
          mv first moved; rm -rf nextev build");
     assert!(run("readelf -d moved/lib/libnextev.so").contains("soname: [libnextev.so.0]"));
     assert_eq!(run("ls moved/include"), "nextev\nnextev.h\nnextev.hpp\n");
+    assert_has_licences(&copy.path().join("moved/share/licenses/nextev"));
 
     let pkg_config = "PKG_CONFIG_PATH=moved/lib/pkgconfig pkg-config nextev";
     assert_eq!(run(&format!("{pkg_config} --modversion")).trim(), env!("CARGO_PKG_VERSION"));
@@ -75,6 +76,7 @@ fn cargo_takes_it_from_git_and_from_its_package() {
     let copy = clean_copy();
     shell(copy.path(), "cargo new --vcs none user; (cd nextev; cargo package --no-verify --target-dir target)
                         mkdir packaged; tar -C packaged --strip 1 -xf nextev/target/package/*.crate");
+    assert_has_licences(&copy.path().join("packaged"));
     let main = "fn main() {
         let mut calendar = nextev::Calendar::new().unwrap();
         for time in [3, 1, 2] { calendar.post(time, 0, ()).unwrap(); }

@@ -88,6 +88,16 @@ fn junit_passes_and_the_jar_is_all_that_a_program_needs() {
                 .contains(&format!("Implementation-Version: {VERSION}"))
         );
     }
+    for jar in [
+        jar,
+        format!("bindings/java/target/nextev-{VERSION}-sources.jar"),
+        format!("bindings/java/target/nextev-{VERSION}-javadoc.jar"),
+        format!("bindings/java/ssj/target/nextev-ssj-{VERSION}.jar"),
+    ] {
+        let unpacked = tempfile::tempdir().unwrap();
+        output(Command::new("unzip").args([&jar, "META-INF/*", "-d"]).arg(unpacked.path()));
+        assert_has_licences(&unpacked.path().join("META-INF"));
+    }
 }
 
 #[test]

@@ -114,6 +114,8 @@ add_dependencies(nextev::nextev_static nextev_archive)
 install(DIRECTORY "${root}/include/" TYPE INCLUDE)
 install(TARGETS nextev_shared)
 install(FILES "${nextev_libdir}/${static}" TYPE LIB)
+install(FILES "${root}/LICENSE-APACHE" "${root}/LICENSE-MIT"
+    DESTINATION "${CMAKE_INSTALL_DATAROOTDIR}/licenses/nextev")
 
 set(scope "")
 set(nextev_libdir "${CMAKE_INSTALL_LIBDIR}")

@@ -26,6 +26,13 @@
 
   <build>
     <directory>${nextev.build}</directory>
+    <resources>
+      <resource>
+        <directory>../..</directory>
+        <includes><include>LICENSE-*</include></includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
@@ -53,6 +60,20 @@
         <version>3.3.1</version>
         <executions>
           <execution><goals><goal>jar-no-fork</goal></goals></execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.3.1</version>
+        <executions>
+          <execution>
+            <id>licences-for-javadoc</id>
+            <phase>prepare-package</phase>
+            <goals><goal>resources</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/reports/apidocs</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -109,6 +109,15 @@ pub fn assert_laws_figures(printed: &str) {
     assert_eq!(rows[1][..4], [0.505, 17.404, 34.831, 0.997]);
 }
 
+/// Checks that a folder has this project's own licences.
+#[track_caller]
+pub fn assert_has_licences(folder: &Path) {
+    for name in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        let copy = std::fs::read(folder.join(name)).ok();
+        assert!(copy == Some(std::fs::read(name).unwrap()), "no {name} in {}", folder.display());
+    }
+}
+
 pub fn files(directory: &str, extension: &str) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(directory).unwrap().map(|entry| entry.unwrap().path());
     let found: Vec<_> =

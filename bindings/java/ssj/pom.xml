@@ -38,6 +38,13 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>../../..</directory>
+        <includes><include>LICENSE-*</include></includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
