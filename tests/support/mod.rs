@@ -30,7 +30,11 @@ static HOST: LazyLock<String> =
 #[track_caller]
 pub fn output(command: &mut Command) -> String {
     // Cargo points this at the debug library.
-    let done = command.env_remove("LD_LIBRARY_PATH").env("CARGO_TARGET_DIR", &*SHARED).output();
+    command.env_remove("LD_LIBRARY_PATH");
+    // A test that unsets the first gets its products where a user would. With the second, Cargo
+    // still reuses what it has compiled.
+    command.env("CARGO_TARGET_DIR", &*SHARED).env("CARGO_BUILD_BUILD_DIR", &*SHARED);
+    let done = command.output();
     // A command's own `Debug` would print the environment.
     let shown = (command.get_program(), command.get_args().collect::<Vec<_>>());
     let done = done.unwrap_or_else(|error| panic!("{shown:?}: {error}"));
