@@ -15,35 +15,58 @@ const CALL_CENTRE: &str = "bindings/c/examples/call_centre.c";
 const UNCHECKABLE: [&str; 3] =
     ["c/memory_cap.c", "cpp/allocations.cpp", "processes/no_exceptions.cpp"];
 
-fn run_all(sources: &[PathBuf], variant: &str, flags: &[&str], launcher: &[&str]) {
-    let run = |source: &PathBuf| {
-        let program = build(source, variant, flags);
-        let arguments = match source.file_stem().unwrap().to_str().unwrap() {
-            "desmoj" => files("tests/data/desmoj", "trace"),
-            "saving" => vec!["tests/data/saved".into()],
-            _ => Vec::new(),
-        };
-        let printed = output(Command::new("env").args(launcher).arg(program).args(arguments));
-        if let Ok(expected) = std::fs::read_to_string(source.with_extension("txt")) {
-            assert_eq!(printed, expected);
-        }
-    };
-    let halves = [0, 1].map(|first| sources.iter().skip(first).step_by(2));
-    std::thread::scope(|scope| _ = halves.map(|half| scope.spawn(|| half.for_each(run))));
+/// A test prints what is in the `.txt` beside it, or nothing if there is none.
+fn assert_prints_what_is_expected(source: &Path, program: &Path, printed: &str) {
+    let file = source.with_extension("txt");
+    if printed != std::fs::read_to_string(&file).unwrap_or_default() {
+        let kept = format!("{}.txt", program.display());
+        std::fs::write(&kept, printed).unwrap();
+        panic!("it printed something else: diff {} {kept}", file.display());
+    }
 }
 
-fn suites() -> Vec<PathBuf> {
-    [files("tests/c", "c"), files("tests/cpp", "cpp"), files(PROCESSES, "cpp")].concat()
+/// Returns the programs.
+fn run_all(sources: &[PathBuf], variant: &str, flags: &[&str], launcher: &[&str]) -> Vec<PathBuf> {
+    let run = |source: &PathBuf| {
+        let program = build(source, variant, flags);
+        // `platforms/CMakeLists.txt` passes the same.
+        let arguments = match source.file_stem().unwrap().to_str().unwrap() {
+            "desmoj" => files("tests/data/desmoj", "trace"),
+            "saving" | "streams" => vec!["tests/data/saved".into()],
+            _ => Vec::new(),
+        };
+        let printed = output(Command::new("env").args(launcher).arg(&program).args(arguments));
+        if source.starts_with("tests") {
+            assert_prints_what_is_expected(source, &program, &printed);
+        }
+        program
+    };
+    let halves = [0, 1].map(|first| sources.iter().skip(first).step_by(2));
+    std::thread::scope(|scope| {
+        let threads = halves.map(|half| scope.spawn(|| Vec::from_iter(half.map(run))));
+        threads.into_iter().flat_map(|it| it.join().unwrap()).collect()
+    })
+}
+
+fn cpp_suites() -> Vec<PathBuf> {
+    [files("tests/cpp", "cpp"), files(PROCESSES, "cpp")].concat()
 }
 
 fn checkable() -> Vec<PathBuf> {
-    let all = suites().into_iter().chain([MM1.into(), CALL_CENTRE.into()]);
-    all.filter(|source| !UNCHECKABLE.iter().any(|it| source.ends_with(it))).collect()
+    let all = [files("tests/c", "c"), cpp_suites(), vec![MM1.into(), CALL_CENTRE.into()]].concat();
+    all.into_iter().filter(|source| !UNCHECKABLE.iter().any(|it| source.ends_with(it))).collect()
 }
 
 #[test]
-fn suites_pass() {
-    run_all(&suites(), "plain", &["-O2"], &[]);
+fn c_suites_pass_and_call_all_that_is_exported() {
+    let programs = run_all(&files("tests/c", "c"), "plain", &["-O2"], &[]);
+    let called = programs.iter().flat_map(|it| symbols(it, "--undefined-only")).collect();
+    assert_eq!(&exported() - &called, BTreeSet::new());
+}
+
+#[test]
+fn cpp_suites_pass() {
+    run_all(&cpp_suites(), "plain", &["-O2"], &[]);
 }
 
 #[test]
@@ -138,20 +161,19 @@ fn symbols(binary: &Path, which: &str) -> BTreeSet<String> {
     listing.lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect()
 }
 
+fn exported() -> BTreeSet<String> {
+    symbols(&RELEASE.join("libnextev.so"), "--defined-only")
+}
+
 #[test]
-fn the_library_exports_just_the_header_and_the_c_tests_call_it_all() {
-    let exported = symbols(&RELEASE.join("libnextev.so"), "--defined-only");
+fn the_library_exports_just_the_header() {
     let header = std::fs::read_to_string("include/nextev.h").unwrap();
     let before_brackets = header
         .lines()
         .filter(|it| !it.starts_with("//"))
         .filter_map(|it| it.split_once('(')?.0.rsplit([' ', '*']).next());
     let declared = before_brackets.filter(|name| name.starts_with("nextev_")).map(String::from);
-    assert_eq!(exported, declared.collect());
-
-    let programs = files("tests/c", "c").into_iter().map(|source| build(&source, "symbols", &[]));
-    let called: BTreeSet<_> = programs.flat_map(|it| symbols(&it, "--undefined-only")).collect();
-    assert_eq!(exported.difference(&called).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(exported(), declared.collect());
 }
 
 #[test]

@@ -4,13 +4,26 @@
 
 static size_t allocations;
 
+#ifdef _WIN32
+#include <malloc.h>
+static void *take_aligned(size_t size, size_t alignment) {
+    return _aligned_malloc(size, alignment);
+}
+static void free_aligned(void *memory) { _aligned_free(memory); }
+#else
+static void *take_aligned(size_t size, size_t alignment) { return aligned_alloc(alignment, size); }
+static void free_aligned(void *memory) { free(memory); }
+#endif
+
 [[gnu::noinline]] void *operator new(size_t size) { return allocations++, malloc(size); }
 [[gnu::noinline]] void *operator new[](size_t size, std::align_val_t alignment) {
-    return allocations++, aligned_alloc(size_t(alignment), size);
+    return allocations++, take_aligned(size, size_t(alignment));
 }
 [[gnu::noinline]] void operator delete(void *memory) noexcept { free(memory); }
 [[gnu::noinline]] void operator delete(void *memory, size_t) noexcept { free(memory); }
-[[gnu::noinline]] void operator delete[](void *memory, std::align_val_t) noexcept { free(memory); }
+[[gnu::noinline]] void operator delete[](void *memory, std::align_val_t) noexcept {
+    free_aligned(memory);
+}
 
 int main() {
     nextev::calendar<> calendar;
