@@ -53,7 +53,8 @@ fn cpp_keeps_its_promises() {
 
 #[test]
 fn rust_keeps_its_promises() {
-    output(Command::new(env!("CARGO")).args(["doc", "--no-deps", "--locked"]));
+    // The release build has compiled the macros already.
+    output(Command::new(env!("CARGO")).args(["doc", "--release", "--no-deps", "--locked"]));
     assert_kept_and_complete("rust.txt", rust::facts(&SHARED.join("doc/nextev")));
 }
 
