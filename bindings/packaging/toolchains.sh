@@ -5,11 +5,21 @@ platforms=(linux-x86_64 linux-aarch64 linux-x86_64-musl windows-x86_64 macos-aar
 toolchains=${NEXTEV_TOOLCHAINS:-${XDG_CACHE_HOME:-$HOME/.cache}/nextev}
 rust=1.94.0
 
+# Usage: keep_licences FOLDER; a package's licences are otherwise only in micromamba's cache.
+keep_licences() {
+    local package
+    mkdir "$1/licences.part"
+    sed -n 's/.*"extracted_package_dir": "\([^"]*\)".*/\1/p' "$1"/conda-meta/*.json | while read -r package; do
+        [[ ! -d $package/info/licenses ]] || cp -r "$package/info/licenses" "$1/licences.part/${package##*/}"
+    done
+    mv "$1/licences.part" "$1/licences"
+}
+
 # Usage: fetch PACKAGE=VERSION...; prints the folder that has them.
 fetch() {
     local folder
     folder=$toolchains/$(echo "$*" | cksum | cut -d' ' -f1)
-    if [[ ! -e $folder/fetched ]]; then
+    if [[ ! -d $folder/licences ]]; then
         command -v micromamba >/dev/null || {
             echo "The toolchains come from conda-forge: put micromamba on the path." >&2
             return 1
@@ -18,7 +28,7 @@ fetch() {
         micromamba create --yes --quiet --no-rc --override-channels -c conda-forge -p "$folder" "$@" >&2 || return
         # These would write the toolchain's own folder into each library's RPATH.
         rm -f "$folder"/lib/gcc/*-linux-gnu/*/specs
-        touch "$folder/fetched"
+        keep_licences "$folder"
     fi
     echo "$folder"
 }
