@@ -26,7 +26,6 @@ unpack_arm_java() (
     find "$1" -lname '/etc/*' | while read -r file; do ln -sf "$PWD$(readlink "$file")" "$file"; done
 )
 
-# The seeded scripts are slow under emulation, and reach nothing that differs between platforms.
 run_junit() (
     local java home separator=: options=(-Xmx1g "-Dtraces=data/desmoj" -Djava.io.tmpdir=tmp)
     cd "$work/java" || exit
@@ -39,13 +38,13 @@ run_junit() (
         ;;
     windows-x86_64)
         home=$(CONDA_OVERRIDE_WIN=10 fetch --platform win-64 --no-deps openjdk=17.0.18)
-        java=(wine "$home/Library/lib/jvm/bin/java.exe") separator=';'
+        java=(env -u WINEPATH wine "$home/Library/lib/jvm/bin/java.exe") separator=';'
         ;;
     *) exit 0 ;;
     esac
     options+=(-cp "tests${separator}nextev.jar${separator}junit.jar")
     "${java[@]}" "${options[@]}" org.junit.platform.console.ConsoleLauncher execute --select-package nextev \
-        --exclude-classname '.*ScriptsTest' --fail-if-no-tests --disable-banner --details summary >junit.log 2>&1 </dev/null || fail "$(cat junit.log)"
+        --fail-if-no-tests --disable-banner --details summary >junit.log 2>&1 </dev/null || fail "$(cat junit.log)"
     for _ in 1 2; do "${java[@]}" "${options[@]}" Mm1 </dev/null | check_laws_figures; done
     (($(find tmp -name '*nextev-jni.*' | wc -l) <= 1)) || fail "libraries pile up in the temporary folder"
 )
