@@ -8,6 +8,17 @@ namespace nextev {
 
 namespace detail {
 
+// Whether it does nothing until a process awaits it, as a task or a wait does.
+template <class T, class = void> constexpr bool needs_await = false;
+template <class T> constexpr bool needs_await<T, typename T::needs_await> = true;
+
+template <class Closure> constexpr void check_event() {
+    static_assert(std::is_invocable_v<Closure &>, "an event is callable with no arguments");
+    static_assert(!needs_await<std::invoke_result_t<Closure &>>,
+                  "this event would make a task or a wait and drop it, so nothing would run: "
+                  "post a lambda that calls spawn, as in [&] { sim.spawn(customer()); }");
+}
+
 struct nothing {
     void operator()() const {}
 };
@@ -214,7 +225,7 @@ private:
     NEXTEV_DETAIL_THROWS token add(when time, detail::priority priority, F &&process) {
         using closure = std::decay_t<F>;
         using calls = detail::closure_calls<closure>;
-        static_assert(std::is_invocable_v<closure &>, "an event is callable with no arguments");
+        detail::check_event<closure>();
         if constexpr (detail::is_word<closure>) {
             return this->template add_word<poster>(priority, calls::run_word,
                                                    detail::to_word<closure>(process), time);
@@ -236,6 +247,8 @@ private:
     NEXTEV_DETAIL_THROWS token add_lasting(detail::priority priority, F &&process, G &&cancel,
                                            When... times) {
         using held = detail::lasting<std::decay_t<F>, std::decay_t<G>>;
+        detail::check_event<std::decay_t<F>>();
+        detail::check_event<std::decay_t<G>>();
         const auto keep = [](nextev_calendar *handle, void *home, nextev_token posted) {
             // The hook may have cancelled it, or destroyed the calendar.
             if (nextev_calendar_is_pending(handle, posted) && detail::pool::at(home).destroy)

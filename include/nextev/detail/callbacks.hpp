@@ -78,9 +78,9 @@ private:
     void (*destroy_)(pool::cell &);
 };
 
-// Something that keeps events of its own in a calendar, as a simulation does for its processes.
-struct companion {
-    virtual ~companion() = default;
+// What a calendar needs to know of the scheduler of a simulation's processes.
+struct basic_scheduler {
+    virtual ~basic_scheduler() = default;
     // The calendar has been reset, or is going.
     virtual void discard() noexcept = 0;
     // Neither callback of this event, which has gone, will be called.
@@ -90,7 +90,7 @@ struct companion {
 struct calendar_state : owned_state<nextev_calendar> {
     plain_pool plain_cells;
     std::shared_ptr<void> trace;
-    std::unique_ptr<companion> processes;
+    std::unique_ptr<basic_scheduler> processes;
     std::uint64_t loads = 0;
     nextev_status first_refusal = NEXTEV_OK; // if it was one that the library never saw
 

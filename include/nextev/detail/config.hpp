@@ -16,13 +16,27 @@
 #define NEXTEV_DETAIL_EXCEPTIONS
 #endif
 
-// Marks whatever throws, catches or cleans up after an exception. Without exceptions that is other
-// code, so it gets another name, or the linker would keep just one of the two for the whole
-// program.
+// Whatever throws, catches or cleans up after an exception is other code without exceptions. So it
+// gets another name then, or the linker would keep just one of the two for the whole program. The
+// pair does that for all that stands between them. A class that may be passed from one kind of file
+// to the other must keep its name, so its members are marked one by one.
 #if !defined(NEXTEV_DETAIL_EXCEPTIONS) && defined(__GNUC__)
 #define NEXTEV_DETAIL_THROWS [[gnu::abi_tag("no_exceptions")]]
+#define NEXTEV_DETAIL_BEGIN_THROWS                                                                 \
+    inline namespace nextev_no_exceptions __attribute__((abi_tag("no_exceptions"))) {
+#define NEXTEV_DETAIL_END_THROWS }
 #else
 #define NEXTEV_DETAIL_THROWS
+#define NEXTEV_DETAIL_BEGIN_THROWS
+#define NEXTEV_DETAIL_END_THROWS
+#endif
+
+// Checks an invariant of these headers. The tests turn it on.
+#ifdef NEXTEV_DETAIL_ASSERTIONS
+#include <cassert>
+#define NEXTEV_DETAIL_ASSERT(...) assert((__VA_ARGS__))
+#else
+#define NEXTEV_DETAIL_ASSERT(...) ((void)sizeof(!(__VA_ARGS__)))
 #endif
 
 // These keep what is seldom needed, such as the handling of a refusal, out of its callers.

@@ -29,6 +29,8 @@ template <> struct result<void> {
 template <class T = void> class [[nodiscard]] NEXTEV_DETAIL_THROWS task {
 public:
     /// \cond
+    using needs_await = void;
+
     struct promise_type : detail::frame, detail::result<T> {
         struct ending : std::suspend_always {
             void await_suspend(std::coroutine_handle<promise_type> handle) const noexcept {

@@ -82,7 +82,7 @@ struct strand : link<strand>, link<woken_tag> {
     bool is_alive = true, is_running = false, has_event = false, has_returned = false;
 };
 
-struct world final : companion {
+struct world final : basic_scheduler {
     calendar_state &state;
     nextev_calendar *const calendar = state.library.get();
     const bool has_ticks;
