@@ -77,6 +77,13 @@ public:
             detail::ask<void *>(nextev_resource_preempt, native_handle(), word(it), priority);
         return evicted ? std::optional(detail::from_word<Entity>(*evicted)) : std::nullopt;
     }
+    /// Grants a request that does not fit, at the cost of holders of lower priority. For as long as
+    /// more servers are then busy than are on duty, evict() the next_victim(). Returns false if a
+    /// plain request is called for: see nextev_resource_overbook.
+    NEXTEV_DETAIL_THROWS bool overbook(Entity it, amount units, double priority) {
+        const std::size_t count = units.fits ? units.value : 0;
+        return detail::found(nextev_resource_overbook(native_handle(), word(it), count, priority));
+    }
     /// Shows the holder of the lowest priority, the latest to start among equals.
     NEXTEV_DETAIL_THROWS std::optional<victim> next_victim() {
         void *entity;

@@ -162,6 +162,27 @@ pub extern "C" fn nextev_resource_preempt(
     })
 }
 
+/// Grants a request for `units` servers that does not fit, at the cost of holders of lower priority.
+///
+/// More servers are then busy than are on duty. For as long as that is so, call next_victim and
+/// evict, and then call serve_next. Unlike preempt, it takes several servers, lets you choose for
+/// each victim whether it waits again, and passes nobody in line who would be served before it.
+///
+/// The result is NOT_FOUND if the request fits, if the holders of lower priority have too few
+/// servers to make it fit, or if it would not be first in line. Make a plain request then. In a
+/// RANDOM line it is first only if nobody waits. The line's limit does not matter.
+///
+/// Errors: NOT_FOUND, DUPLICATE, INVALID_ARGUMENT for 0 units, OUT_OF_MEMORY.
+#[unsafe(no_mangle)]
+pub extern "C" fn nextev_resource_overbook(
+    resource: Option<&mut nextev_resource>,
+    entity: *mut c_void,
+    units: usize,
+    priority: f64,
+) -> nextev_status {
+    with(resource, |it| Ok(it.0.overbook(entity, units, priority)?))
+}
+
 /// Reads the holder of the lowest priority, the latest to start among equals.
 ///
 /// Errors: EMPTY.

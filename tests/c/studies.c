@@ -84,6 +84,25 @@ static void a_breakdown_interrupts_a_job(void) {
     CHECK(fabs(line.mean_wait - 8.0 / 3) < 1e-12);
 }
 
+static void an_urgent_job_takes_several_servers_past_a_full_line(void) {
+    void *victim;
+    open_shop(3);
+    OK(nextev_resource_set_line_limit(shop, 1));
+    CHECK(asks(0, 'A', 1) && asks(0, 'B', 1) && asks(0, 'C', 1) && !asks(0, 'D', 1));
+    CHECK(nextev_resource_overbook(shop, WORD('X'), 2, 0) == NEXTEV_NOT_FOUND);
+    CHECK(nextev_resource_overbook(shop, WORD('X'), 4, 1) == NEXTEV_NOT_FOUND);
+    CHECK(nextev_resource_overbook(shop, WORD('X'), SIZE_MAX, 1) == NEXTEV_NOT_FOUND);
+    OK(nextev_resource_overbook(shop, WORD('X'), 2, 1));
+    for (char job = 'C'; nextev_resource_busy(shop) > 3; job--) {
+        OK(nextev_resource_next_victim(shop, &victim, NULL));
+        CHECK(victim == WORD(job));
+        OK(nextev_resource_evict(shop, victim, false));
+    }
+    ends(5, 'X');
+    read_stats();
+    CHECK(servers.preempted == 2 && servers.utilisation == 1 && line.max_length == 1);
+}
+
 static void preemption_takes_no_server_that_is_off_duty(void) {
     void *victim;
     open_shop(3);
@@ -120,6 +139,7 @@ int main(void) {
     a_small_job_waits_behind_a_large_one();
     a_small_job_that_is_drawn_to_the_front_is_served();
     a_breakdown_interrupts_a_job();
+    an_urgent_job_takes_several_servers_past_a_full_line();
     preemption_takes_no_server_that_is_off_duty();
     tallies();
     OK(nextev_resource_free(shop));

@@ -97,6 +97,10 @@ static void several_servers_at_once() {
     CHECK(desk.set_priority(4, 2) && !desk.set_priority(5, 2) && !desk.evict(3, true));
     CHECK(desk.evict(2, true) && desk.entities() == std::vector<int>{1, 2, 4, 3});
     CHECK(desk.serve_next()->resumed && desk.evict(1, false) && desk.server_stats().preempted == 2);
+
+    CHECK(refuses(NEXTEV_INVALID_ARGUMENT, [&] { desk.overbook(5, -1, 8); }));
+    CHECK(!desk.overbook(5, 3, 7) && desk.overbook(5, 3, 8) && desk.busy() == 5);
+    CHECK(desk.next_victim()->entity == 2);
 }
 
 int main() {

@@ -197,6 +197,36 @@ impl<C: Clock> Model<'_, C> {
         }
     }
 
+    fn overbook(&mut self) {
+        let (customer, invalid, duplicate) = self.customer();
+        let units = (self.script.random() % (self.most_units + 1)) as usize;
+        let Customer { entity, priority, .. } = customer;
+        let customer = Customer { units, ..customer };
+        let strong = self.holders.iter().filter(|it| it.priority >= priority);
+        let would_fit = strong.map(|it| it.units).sum::<usize>() + units <= self.servers;
+        let is_first =
+            self.line.is_empty() || (self.discipline != RANDOM && self.place(priority, false) == 0);
+        let expected = first_of([
+            invalid,
+            unless(units > 0, INVALID_ARGUMENT),
+            unless(!self.fits(&customer) && would_fit && is_first, NOT_FOUND),
+            duplicate,
+        ]);
+        if attempt(expected, || {
+            nextev_resource_overbook(Some(self.resource), entity, units, priority)
+        }) {
+            self.start(customer);
+            // Mostly as the header asks.
+            let evicts = !self.script.random().is_multiple_of(8);
+            while evicts && self.busy() > self.servers {
+                self.next_victim();
+                let victim = self.holders[self.weakest().unwrap()];
+                assert!(victim.priority < priority);
+                self.evict_one(victim.entity, self.script.random().is_multiple_of(2));
+            }
+        }
+    }
+
     fn release(&mut self) {
         let entity = self.entity(&self.holders);
         let index = self.holders.iter().position(|it| it.entity == entity);
@@ -252,10 +282,11 @@ impl<C: Clock> Model<'_, C> {
 
     fn evict(&mut self) {
         let entity = self.entity(self.script.pick(&[&self.holders, &self.holders, &self.line]));
-        let (index, requeue) = (
-            self.holders.iter().position(|it| it.entity == entity),
-            self.script.pick(&[true, false]),
-        );
+        self.evict_one(entity, self.script.pick(&[true, false]));
+    }
+
+    fn evict_one(&mut self, entity: *mut c_void, requeue: bool) {
+        let index = self.holders.iter().position(|it| it.entity == entity);
         assert_eq!(
             in_library(|| nextev_resource_evict(Some(self.resource), entity, requeue)),
             unless(index.is_some(), NOT_FOUND)
@@ -387,7 +418,8 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
         while !script.is_over() {
             match script.byte() % 64 {
                 0..14 => model.call(Model::request, false),
-                14..20 => model.call(Model::preempt, true),
+                14..17 => model.call(Model::preempt, true),
+                17..20 => model.call(Model::overbook, true),
                 20..30 => model.call(Model::release, true),
                 30..39 => model.call(Model::serve_next, false),
                 39 => model.call(Model::evict, true),
@@ -395,7 +427,10 @@ pub fn play<C: Clock>(script: &Script) -> Summary {
                 41 => model.call(Model::next_victim, false),
                 42..45 => model.call(Model::withdraw, true),
                 45 => (0..script.count() / 4).for_each(|_| model.call(Model::request, false)),
-                46 => (0..script.count() / 4).for_each(|_| model.call(Model::preempt, true)),
+                46 => {
+                    let call = script.pick(&[Model::preempt, Model::overbook]);
+                    (0..script.count() / 4).for_each(|_| model.call(call, true));
+                }
                 47 => (0..script.count() / 4).for_each(|_| model.call(Model::serve_next, false)),
                 48..56 => {
                     model.now = model.now.plus(C::units(i64::from(script.byte() % 16)));

@@ -7,7 +7,7 @@ use super::indexed_heap::{IndexedHeap, Keyed};
 use super::{Request, Resource, State};
 use crate::error::{Error, Refused, Result};
 use crate::waiting::line::{Line, Node, Priority, hash};
-use crate::waiting::rules::Position;
+use crate::waiting::rules::{Discipline, Position};
 use std::cmp::Reverse;
 use std::hash::Hash;
 
@@ -86,6 +86,60 @@ impl<E: Hash + Eq> Resource<E> {
             self.note_fewer_busy(busy, now);
         }
         Ok(&self.line.at(victim).entity().entity)
+    }
+
+    /// Grants a request that does not fit, at the cost of holders of lower priority. More servers
+    /// are then busy than are on duty. For as long as that is so, [`evict`](Self::evict) the
+    /// [`next_victim`](Self::next_victim), and then serve the line.
+    ///
+    /// Unlike [`preempt`](Self::preempt), it takes several servers, lets you choose for each victim
+    /// whether it waits again, and passes nobody in line who would be served before it.
+    ///
+    /// # Errors
+    /// [`Error::NotFound`] if the request fits, if the holders of lower priority have too few
+    /// servers to make it fit, or if it would not be first in line: make a plain request then. In
+    /// a random line it is first only if nobody waits. Also [`Error::InvalidArgument`] for a NaN
+    /// priority or 0 units, [`Error::Duplicate`] and [`Error::OutOfMemory`], each with the entity.
+    pub fn overbook(
+        &mut self,
+        entity: E,
+        units: usize,
+        priority: f64,
+    ) -> std::result::Result<(), Refused<E>> {
+        let (now, hash) = (self.catch_up(), hash(&entity));
+        let mut admit = || {
+            let priority = Priority::new(priority)?;
+            if units == 0 {
+                return Err(Error::InvalidArgument);
+            }
+            let prepared = self.prepare_victims();
+            if !self.may_overbook(units, priority) {
+                return Err(Error::NotFound);
+            }
+            self.check_is_new(&entity, hash).and(prepared)?;
+            self.make_room().map(|()| priority)
+        };
+        let priority = match admit() {
+            Ok(priority) => priority,
+            Err(error) => return Err(Refused { error, item: entity }),
+        };
+        let node = self.line.add(Request::new(entity, units, now), hash, priority, now);
+        self.start_holding(node);
+        self.recorder.zero_wait();
+        self.note_busy(now);
+        self.note_on_duty(now);
+        Ok(())
+    }
+
+    fn may_overbook(&self, units: usize, priority: Priority) -> bool {
+        let is_first = self.waiting() == 0
+            || (self.rules.discipline != Discipline::Random
+                && self.rules.goes_first(&self.line, priority));
+        let booked = self.busy.checked_add(units);
+        match booked.and_then(|booked| booked.checked_sub(self.servers)) {
+            Some(excess @ 1..) => is_first && self.held_below(priority, excess - 1) >= excess,
+            _ => false,
+        }
     }
 
     /// The holder of the lowest priority, the latest to start among equals, and its priority.

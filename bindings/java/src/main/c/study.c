@@ -89,6 +89,10 @@ METHOD(jint, resourcePreempt)(JNI, jlong handle, jint slot, jdouble priority) {
     SLOT(nextev_resource_preempt, RESOURCE, pointer(slot), priority);
 }
 
+METHOD(jint, resourceOverbook)(JNI, jlong handle, jint slot, jint units, jdouble priority) {
+    return nextev_resource_overbook(RESOURCE, pointer(slot), (size_t)units, priority);
+}
+
 METHOD(jint, resourceNextVictim)(JNI, jlong handle, jdoubleArray one) {
     void *slot;
     double priority;

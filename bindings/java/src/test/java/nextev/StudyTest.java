@@ -70,6 +70,22 @@ class StudyTest {
     }
 
     @Test
+    void anUrgentJobTakesSeveralServers() {
+        try (Resource<String> desk = new Resource<>(calendar, 2, Discipline.FIFO)) {
+            assertFalse(desk.overbook("a", 1, 0));
+            desk.request("a", 0);
+            desk.request("b", 0);
+            assertFalse(desk.overbook("x", 2, 0));
+            assertThrows(IllegalArgumentException.class, () -> desk.overbook("x", 0, 1));
+            assertThrows(IllegalArgumentException.class, () -> desk.overbook("a", 2, 1));
+            assertEquals(List.of("a", "b"), desk.entities());
+            assertTrue(desk.overbook("x", 2, 1));
+            while (desk.busy() > 2) desk.evict(desk.nextVictim().entity(), true);
+            assertEquals(List.of("x", "a", "b"), desk.entities());
+        }
+    }
+
+    @Test
     void aResourceGrantsQueuesAndPreempts() {
         try (Resource<String> desk = new Resource<>(calendar, 1, Discipline.FIFO)) {
             desk.setLineLimit(1);

@@ -143,6 +143,7 @@ public final class Native {
     /** 1 if granted, 0 if queued, or the negated status. */
     public static native int resourceRequest(long handle, int slot, int units, double priority);
     public static native int resourcePreempt(long handle, int slot, double priority);
+    public static native int resourceOverbook(long handle, int slot, int units, double priority);
     /** Leaves the priority in {@code one}. */
     public static native int resourceNextVictim(long handle, double[] one);
     public static native int resourceEvict(long handle, int slot, boolean requeue);

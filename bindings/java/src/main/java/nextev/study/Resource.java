@@ -132,8 +132,7 @@ public final class Resource<E> implements NativeObject {
      */
     public Admission requestUnits(E entity, int units, double priority) {
         Status.priority(priority);
-        if (units < 1)
-            throw new IllegalArgumentException("a request is for 1 or more servers, not " + units);
+        requireUnits(units);
         return handle.call(held -> {
             int slot = entities.add(entity);
             int answer = Native.resourceRequest(held, Math.max(slot, ~slot), units, priority);
@@ -161,6 +160,37 @@ public final class Resource<E> implements NativeObject {
             if (victim < 0) entities.remove(slot);
             return entities.get(Status.slot(victim));
         });
+    }
+
+    /**
+     * Grants a request that does not fit, at the cost of holders of lower priority. More servers
+     * are then busy than are on duty. For as long as that is so, {@link #evict} the {@link
+     * #nextVictim}, and then serve the line.
+     *
+     * <p>Unlike {@link #preempt}, it takes several servers, lets you choose for each victim whether
+     * it waits again, and passes nobody in line who would be served before it. In a random line it
+     * works only if nobody waits.
+     *
+     * @param entity the entity
+     * @param units how many, at least 1
+     * @param priority the higher goes first
+     * @return false if the request fits, if the holders of lower priority have too few servers to
+     *         make it fit, or if it would not be first in line, which calls for a plain request
+     */
+    public boolean overbook(E entity, int units, double priority) {
+        Status.priority(priority);
+        requireUnits(units);
+        return handle.call(held -> {
+            int slot = entities.add(entity);
+            int status = Native.resourceOverbook(held, Math.max(slot, ~slot), units, priority);
+            if (status != Status.OK) entities.remove(slot);
+            return Status.found(status);
+        });
+    }
+
+    private static void requireUnits(int units) {
+        if (units < 1)
+            throw new IllegalArgumentException("a request is for 1 or more servers, not " + units);
     }
 
     /** {@return the holder of the lowest priority, the latest to start among equals, or null} */
