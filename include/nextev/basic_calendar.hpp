@@ -155,7 +155,10 @@ protected:
     // For whatever runs the user's code, which may destroy this object. It deals with a refusal.
     template <class F, class... Arguments>
     NEXTEV_DETAIL_THROWS nextev_status call(F function, Arguments... arguments) const {
-        if (!handle_) return check(NEXTEV_INVALID_ARGUMENT), NEXTEV_INVALID_ARGUMENT;
+        if (!handle_) {
+            check(NEXTEV_INVALID_ARGUMENT);
+            return NEXTEV_INVALID_ARGUMENT;
+        }
         return call_with(*detail::open_call(*state_), function, arguments...);
     }
 
@@ -221,7 +224,10 @@ protected:
         nextev_token posted;
         const nextev_status status =
             post(handle_, when.time()..., priority.value, process, cancel, data, &posted);
-        return status == NEXTEV_OK ? token(posted) : (undo(data), settle(*state_, status), token{});
+        if (status == NEXTEV_OK) return token(posted);
+        undo(data);
+        settle(*state_, status);
+        return token{};
     }
     // Its arguments are plain numbers, so that its caller needs nothing on the stack.
     template <auto post, class Make, class Undo, class... Times>

@@ -60,7 +60,8 @@ template <class Process, class Cancel> struct lasting {
         if (!cell.destroy && cell.owner->is_closed) return;
         catching(calendar, [&] {
             lasting &it = pool::get<lasting>(home);
-            it.open++, cell.destroy = nullptr;
+            it.open++;
+            cell.destroy = nullptr;
             const at_exit close([&] {
                 if (--it.open > 0) return;
                 cell.destroy = pool::destroy<lasting>;
@@ -202,7 +203,10 @@ public:
     }
     /// Runs at most `count` events.
     NEXTEV_DETAIL_THROWS outcome run_at_most(detail::count<std::uint64_t> count) {
-        if (!count.fits) return this->check(NEXTEV_INVALID_ARGUMENT), outcome::stopped;
+        if (!count.fits) {
+            this->check(NEXTEV_INVALID_ARGUMENT);
+            return outcome::stopped;
+        }
         return ended(this->call(nextev_calendar_run_at_most, count.value));
     }
     /// Ends the run after the present event. It has no effect outside a run.

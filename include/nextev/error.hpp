@@ -33,7 +33,10 @@ namespace detail {
 inline std::atomic<refusal_handler> handler{nullptr};
 
 NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD inline void fail(nextev_status status) {
-    if (const refusal_handler present = handler) return present(status);
+    if (const refusal_handler present = handler) {
+        present(status);
+        return;
+    }
 #ifdef NEXTEV_DETAIL_EXCEPTIONS
     throw error(status);
 #endif

@@ -48,7 +48,10 @@ public:
         if constexpr (in_word) {
             check(NEXTEV_DETAIL_TWIN(event_queue_insert)(handle_, time, detail::to_word(event)));
         } else {
-            if (!handle_) return void(check(NEXTEV_INVALID_ARGUMENT));
+            if (!handle_) {
+                check(NEXTEV_INVALID_ARGUMENT);
+                return;
+            }
             const detail::open_call state(*state_);
             detail::pool::lease undo{state->held.template put<T>(std::move(event))};
             if (check(NEXTEV_DETAIL_TWIN(event_queue_insert)(handle_, time, undo.home)))

@@ -38,7 +38,10 @@ public:
     }
     /// Makes an empty list take its time from a calendar, and resets the statistics.
     NEXTEV_DETAIL_THROWS void follow(basic_calendar<Time> &source) {
-        if (!source.native_handle()) return detail::fail(NEXTEV_INVALID_ARGUMENT);
+        if (!source.native_handle()) {
+            detail::fail(NEXTEV_INVALID_ARGUMENT);
+            return;
+        }
         apply(nextev_queue_list_follow, source.native_handle());
     }
     /// Goes back to a clock of its own, at the present time.
@@ -46,8 +49,10 @@ public:
     /// Limits the length. With 0 there is no limit, unlike the line limit of a resource. Lowering
     /// it evicts nobody.
     NEXTEV_DETAIL_THROWS void set_capacity(detail::count<std::size_t> limit) {
-        limit.fits ? apply(nextev_queue_list_set_capacity, limit.value)
-                   : detail::fail(NEXTEV_INVALID_ARGUMENT);
+        if (limit.fits)
+            apply(nextev_queue_list_set_capacity, limit.value);
+        else
+            detail::fail(NEXTEV_INVALID_ARGUMENT);
     }
     /// Gives the limit on the length, or 0 for none.
     std::size_t capacity() const noexcept { return nextev_queue_list_capacity(native_handle()); }

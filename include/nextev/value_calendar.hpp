@@ -189,11 +189,13 @@ public:
     /// `write(std::ostream &, const T &)` writes one value. Numbers need no such function.
     template <class Write = detail::as_number<T>>
     NEXTEV_DETAIL_THROWS std::ostream &save(std::ostream &out, Write write = {}) const {
-        return detail::write_with_items(
-            out, nextev_calendar_save, this->handle_, this->size(), [&](std::ostream &items) {
-                for (const view &it : *this)
-                    detail::as_number<token>()(items, it.token), write(items, it.value);
-            });
+        return detail::write_with_items(out, nextev_calendar_save, this->handle_, this->size(),
+                                        [&](std::ostream &items) {
+                                            for (const view &it : *this) {
+                                                detail::as_number<token>()(items, it.token);
+                                                write(items, it.value);
+                                            }
+                                        });
     }
     /// Replaces the state with one that was saved, and destroys the events that were pending. Bytes
     /// that are refused change nothing. Load whatever takes its time from this calendar afterwards.
@@ -232,7 +234,7 @@ public:
                 if constexpr (in_word) {
                     it.data = detail::to_word<T>(read_value(items));
                 } else {
-                    it.cancel = detail::drop,
+                    it.cancel = detail::drop;
                     it.data = state->held.template put<T>(read_value(items));
                     pool::at(it.data).destroy = nullptr;
                 }
@@ -245,7 +247,9 @@ public:
                                           loaded.size());
         if (!this->check(status == NEXTEV_NOT_FOUND ? NEXTEV_DAMAGED : status)) return false;
         if constexpr (can_copy) copy_ = has_series ? &copy_of<T> : nullptr;
-        is_loaded = true, state->loads++, state->first_refusal = NEXTEV_OK;
+        is_loaded = true;
+        state->loads++;
+        state->first_refusal = NEXTEV_OK;
         this->discard([](detail::calendar_state &it) { it.held.clear(); });
         return true;
     }

@@ -100,7 +100,10 @@ struct calendar_state : owned_state<nextev_calendar> {
     void discard_values() noexcept {
         if (processes) processes->discard();
         held.clear();
-        if (!held.is_closed) return plain_cells.clear();
+        if (!held.is_closed) {
+            plain_cells.clear();
+            return;
+        }
         // From inside one of its own events, this ends the run.
         nextev_calendar_stop(library.get());
         std::exchange(trace, nullptr);

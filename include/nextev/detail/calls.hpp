@@ -37,7 +37,8 @@ NEXTEV_DETAIL_THROWS std::optional<T> ask(F function, Arguments... arguments) {
 template <class Stats, class F, class Handle>
 NEXTEV_DETAIL_THROWS Stats read_stats(F function, Handle *handle) {
     Stats stats{};
-    return check(function(handle, &stats, sizeof stats)), stats;
+    check(function(handle, &stats, sizeof stats));
+    return stats;
 }
 
 template <class F, class Handle>
@@ -48,13 +49,14 @@ NEXTEV_DETAIL_THROWS std::string read_report(F function, Handle *handle, std::st
     return text;
 }
 
-template <class Time, class Ticks, class F64> constexpr auto twin(Ticks ticks, F64 f64) {
+template <class Time, class Ticks, class F64>
+constexpr auto twin([[maybe_unused]] Ticks ticks, [[maybe_unused]] F64 f64) {
     static_assert(std::is_same_v<Time, std::int64_t> || std::is_same_v<Time, double>,
                   "Time is std::int64_t or double");
     if constexpr (std::is_same_v<Time, double>)
-        return (void)ticks, f64;
+        return f64;
     else
-        return (void)f64, ticks;
+        return ticks;
 }
 #define NEXTEV_DETAIL_TWIN(name) detail::twin<Time>(nextev_##name, nextev_##name##_f64)
 

@@ -29,12 +29,16 @@ public:
         const maybe next = choose();
         steps_++;
         current_.reset();
-        if (next) current_.emplace(from_word<Entity>(*next)), ahead_ = behind(*next);
+        if (next) {
+            current_.emplace(from_word<Entity>(*next));
+            ahead_ = behind(*next);
+        }
         return *this;
     }
     NEXTEV_DETAIL_THROWS line_iterator operator++(int) {
         const line_iterator before = *this;
-        return ++*this, before;
+        ++*this;
+        return before;
     }
     bool operator==(const line_iterator &other) const { return word() == other.word(); }
     bool operator!=(const line_iterator &other) const { return !(*this == other); }
@@ -77,7 +81,8 @@ private:
 
     const nextev_queue_list *list_ = nullptr;
     std::shared_ptr<walk> walk_;
-    std::size_t index_ = 0, steps_ = 0;
+    std::size_t index_ = 0;
+    std::size_t steps_ = 0;
     std::optional<Entity> current_;
     maybe ahead_;
 };

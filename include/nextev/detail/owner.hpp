@@ -44,7 +44,8 @@ template <class Handle, class State> class owner {
 protected:
     NEXTEV_DETAIL_THROWS explicit owner(Handle *(*create)(nextev_clock), nextev_clock clock)
         : state_(std::make_shared<State>()) {
-        state_->library = own(handle_ = create(clock));
+        handle_ = create(clock);
+        state_->library = own(handle_);
         state_->cached = &handle_;
     }
     owner(owner &&other) noexcept { adopt(other); }
@@ -58,10 +59,13 @@ protected:
     // Calls `how`, which destroys values. This object may have gone afterwards.
     template <class F> void discard(F how) noexcept {
         const open_call state(*state_);
-        state->is_discarding = true, handle_ = nullptr;
+        state->is_discarding = true;
+        handle_ = nullptr;
         how(*state);
-        if (state->cached && !state->held.is_closed)
-            state->is_discarding = false, *state->cached = state->library.get();
+        if (state->cached && !state->held.is_closed) {
+            state->is_discarding = false;
+            *state->cached = state->library.get();
+        }
     }
 
     NEXTEV_DETAIL_THROWS bool check(nextev_status status) const {
@@ -76,7 +80,8 @@ protected:
 
 private:
     void adopt(owner &other) noexcept {
-        state_ = std::move(other.state_), handle_ = std::exchange(other.handle_, nullptr);
+        state_ = std::move(other.state_);
+        handle_ = std::exchange(other.handle_, nullptr);
         if (state_) state_->cached = &handle_;
     }
 
@@ -87,7 +92,8 @@ private:
         state->held.is_closed = true;
         discard([](State &it) { it.discard_values(); });
         if (state->cached != &handle_) return false;
-        state->cached = nullptr, state_ = nullptr;
+        state->cached = nullptr;
+        state_ = nullptr;
         if (state->open_calls > 0) state->self = state;
         return true;
     }

@@ -109,7 +109,10 @@ public:
     public:
         explicit last_use(void *home) noexcept : cell_(at(home)) { cell_.destroy = nullptr; }
         last_use(const last_use &) = delete;
-        ~last_use() { destroy<T>(cell_), release(cell_); }
+        ~last_use() {
+            destroy<T>(cell_);
+            release(cell_);
+        }
         T &operator*() const noexcept { return get<T>(&cell_); }
 
     private:
@@ -133,7 +136,10 @@ private:
                                  alignof(T) <= alignof(std::max_align_t);
 
     NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD void grow() {
-        cells_.grow([this](cell &it) { it.owner = this, release(it); });
+        cells_.grow([this](cell &it) {
+            it.owner = this;
+            release(it);
+        });
     }
 
     blocks<cell, 16, 12> cells_;
@@ -171,7 +177,10 @@ public:
 
 private:
     NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD void grow() {
-        cells_.grow([this](cell &it) { it.owner = this, release(&it); });
+        cells_.grow([this](cell &it) {
+            it.owner = this;
+            release(&it);
+        });
     }
 
     blocks<cell, 16, 13> cells_;

@@ -36,7 +36,8 @@ template <class T> struct as_number {
         for (std::size_t i = 0; i < sizeof bytes; i++) all |= std::uint64_t(bytes[i]) << 8 * i;
         const auto bits = same_size_integer<T>(std::is_same_v<T, bool> ? all != 0 : all);
         T value;
-        return std::memcpy(&value, &bits, sizeof value), value;
+        std::memcpy(&value, &bits, sizeof value);
+        return value;
     }
 };
 
@@ -62,7 +63,8 @@ NEXTEV_DETAIL_THROWS std::ostream &write_with_items(std::ostream &out, Save save
     const std::string block = items.str();
     as_number<std::uint64_t>()(write_state(out, save, handle), block.size());
     out.write(block.data(), std::streamsize(block.size()));
-    return as_number<std::uint32_t>()(out, nextev_checksum(block.data(), block.size())), out;
+    as_number<std::uint32_t>()(out, nextev_checksum(block.data(), block.size()));
+    return out;
 }
 
 // Appends up to `count` bytes, and takes memory only for those that come.
@@ -76,7 +78,8 @@ NEXTEV_DETAIL_THROWS inline void read_more(std::istream &in, std::string &bytes,
 
 // Reads just one object's bytes, so that another's may follow. The library judges them.
 NEXTEV_DETAIL_THROWS inline std::string read_state(std::istream &in) {
-    constexpr std::size_t length_at = 12, header_size = 20;
+    constexpr std::size_t length_at = 12;
+    constexpr std::size_t header_size = 20;
     std::string bytes;
     read_more(in, bytes, header_size);
     if (bytes.size() < header_size) return bytes;
