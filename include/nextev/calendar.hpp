@@ -33,18 +33,18 @@ template <class Closure> struct closure_calls {
     NEXTEV_DETAIL_THROWS static void run_word(nextev_calendar *calendar, void *word) {
         catching(calendar, [word] { from_word<Closure>(word)(); });
     }
-    NEXTEV_DETAIL_THROWS static void run_plain(nextev_calendar *calendar, void *home) {
-        catching(calendar, [home] { (*std::launder(static_cast<Closure *>(home)))(); });
+    NEXTEV_DETAIL_THROWS static void run_plain(nextev_calendar *calendar, void *address) {
+        catching(calendar, [address] { (*std::launder(static_cast<Closure *>(address)))(); });
         // Afterwards, so that the closure's own posts need not wait for this cell's loads.
-        plain_pool::release(home);
+        plain_pool::release(address);
     }
-    NEXTEV_DETAIL_THROWS static void run_cell(nextev_calendar *calendar, void *home) {
-        if (pool::at(home).destroy)
-            catching(calendar, [home] { (*pool::last_use<Closure>(home))(); });
+    NEXTEV_DETAIL_THROWS static void run_cell(nextev_calendar *calendar, void *address) {
+        if (pool::at(address).destroy)
+            catching(calendar, [address] { (*pool::last_use<Closure>(address))(); });
     }
 };
 
-inline void drop_plain(nextev_calendar *, void *home) noexcept { plain_pool::release(home); }
+inline void drop_plain(nextev_calendar *, void *address) noexcept { plain_pool::release(address); }
 
 // A closure with a cancel callback, or that of a series. It goes once its event has gone and no
 // call of it is open, so that it may cancel itself.
@@ -55,11 +55,11 @@ template <class Process, class Cancel> struct lasting {
     unsigned open = 0;
 
     template <auto callback>
-    NEXTEV_DETAIL_THROWS static void invoke(nextev_calendar *calendar, void *home) {
-        pool::cell &cell = pool::at(home);
+    NEXTEV_DETAIL_THROWS static void invoke(nextev_calendar *calendar, void *address) {
+        pool::cell &cell = pool::at(address);
         if (!cell.destroy && cell.owner->is_closed) return;
         catching(calendar, [&] {
-            lasting &it = pool::get<lasting>(home);
+            lasting &it = pool::get<lasting>(address);
             it.open++;
             cell.destroy = nullptr;
             const at_exit close([&] {
@@ -239,7 +239,7 @@ private:
             };
             return this->template add_plain<poster>(
                 priority, calls::run_plain, detail::drop_plain, make,
-                [](void *home) { detail::plain_pool::release(home); }, time);
+                [](void *address) { detail::plain_pool::release(address); }, time);
         } else {
             return add_held<poster, closure>(
                 priority, calls::run_cell, detail::drop, std::forward<F>(process), [](auto...) {},
@@ -253,10 +253,10 @@ private:
         using held = detail::lasting<std::decay_t<F>, std::decay_t<G>>;
         detail::check_event<std::decay_t<F>>();
         detail::check_event<std::decay_t<G>>();
-        const auto keep = [](nextev_calendar *handle, void *home, nextev_token posted) {
+        const auto keep = [](nextev_calendar *handle, void *address, nextev_token posted) {
             // The hook may have cancelled it, or destroyed the calendar.
-            if (nextev_calendar_is_pending(handle, posted) && detail::pool::at(home).destroy)
-                detail::pool::get<held>(home).token = posted;
+            if (nextev_calendar_is_pending(handle, posted) && detail::pool::at(address).destroy)
+                detail::pool::get<held>(address).token = posted;
         };
         return add_held<poster, held>(
             priority, held::template invoke<&held::process>, held::template invoke<&held::cancel>,
@@ -270,7 +270,7 @@ private:
         const auto make = [&](auto &state) {
             return state.held.template put<Held>(std::forward<Value>(value));
         };
-        const auto undo = [](void *home) { detail::drop(nullptr, home); };
+        const auto undo = [](void *address) { detail::drop(nullptr, address); };
         return this->template add_event<poster>(priority, process, on_cancel, make, undo, keep,
                                                 times...);
     }

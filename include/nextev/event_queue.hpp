@@ -54,8 +54,8 @@ public:
             }
             const detail::open_call state(*state_);
             detail::pool::lease undo{state->held.template put<T>(std::move(event))};
-            if (check(NEXTEV_DETAIL_TWIN(event_queue_insert)(handle_, time, undo.home)))
-                undo.home = nullptr;
+            if (check(NEXTEV_DETAIL_TWIN(event_queue_insert)(handle_, time, undo.address)))
+                undo.address = nullptr;
         }
     }
 

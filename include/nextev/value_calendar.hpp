@@ -268,10 +268,10 @@ private:
             const auto make = [&](auto &state) {
                 return state.held.template put<T>(std::forward<U>(value));
             };
-            const auto hand_back = [&](void *home) {
-                const pool::lease lease{home};
+            const auto hand_back = [&](void *address) {
+                const pool::lease lease{address};
                 if constexpr (std::is_same_v<U, T> && std::is_move_assignable_v<T>)
-                    value = std::move(pool::get<T>(home));
+                    value = std::move(pool::get<T>(address));
             };
             return this->template add_event<poster>(
                 priority, nullptr, detail::drop, make, hand_back, [](auto...) {}, times...);

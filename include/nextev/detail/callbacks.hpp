@@ -50,8 +50,8 @@ NEXTEV_DETAIL_THROWS inline nextev_status rethrow(nextev_calendar *calendar, nex
 }
 
 // A cancel callback. A value that is in use is left to its user.
-inline void drop(nextev_calendar *, void *home) noexcept {
-    if (pool::at(home).destroy) pool::release(pool::at(home));
+inline void drop(nextev_calendar *, void *address) noexcept {
+    if (pool::at(address).destroy) pool::release(pool::at(address));
 }
 
 // Marks a value as in use, and afterwards releases it if its event has gone.

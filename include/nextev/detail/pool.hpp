@@ -40,7 +40,7 @@ private:
     std::vector<std::unique_ptr<Item[]>> all_;
 };
 
-// Homes of one cache line each for values that are not words, reused so that a steady run allocates
+// Cells of one cache line each for values that are not words, reused so that a steady run allocates
 // nothing.
 class pool {
 public:
@@ -63,24 +63,24 @@ public:
 
     template <class T, class Value> NEXTEV_DETAIL_THROWS void *put(Value &&value) {
         if (!free_) grow();
-        cell &home = *std::exchange(free_, free_->next_free);
-        lease undo{&home};
-        void *const place = home.bytes;
+        cell &taken = *std::exchange(free_, free_->next_free);
+        lease undo{&taken};
+        void *const place = taken.bytes;
         if constexpr (fits<T>)
             ::new (place) T(std::forward<Value>(value));
         else
             ::new (place) box<T> *(new box<T>{T(std::forward<Value>(value))});
-        home.destroy = destroy<T>;
-        return std::exchange(undo.home, nullptr);
+        taken.destroy = destroy<T>;
+        return std::exchange(undo.address, nullptr);
     }
 
-    static cell &at(void *home) noexcept { return *static_cast<cell *>(home); }
+    static cell &at(void *address) noexcept { return *static_cast<cell *>(address); }
 
-    template <class T> static T &get(void *home) noexcept {
+    template <class T> static T &get(void *address) noexcept {
         if constexpr (fits<T>)
-            return *std::launder(reinterpret_cast<T *>(at(home).bytes));
+            return *std::launder(reinterpret_cast<T *>(at(address).bytes));
         else
-            return (*std::launder(reinterpret_cast<box<T> **>(at(home).bytes)))->value;
+            return (*std::launder(reinterpret_cast<box<T> **>(at(address).bytes)))->value;
     }
 
     template <class T> static void destroy(cell &it) noexcept {
@@ -98,16 +98,16 @@ public:
 
     // Releases a cell at the end of a scope.
     struct lease {
-        void *home;
+        void *address;
         ~lease() {
-            if (home) release(at(home));
+            if (address) release(at(address));
         }
     };
 
     // As a lease, and the value is in use until then.
     template <class T> class last_use {
     public:
-        explicit last_use(void *home) noexcept : cell_(at(home)) { cell_.destroy = nullptr; }
+        explicit last_use(void *address) noexcept : cell_(at(address)) { cell_.destroy = nullptr; }
         last_use(const last_use &) = delete;
         ~last_use() {
             destroy<T>(cell_);
@@ -126,7 +126,7 @@ public:
         });
     }
 
-    bool owns(const void *home) const noexcept { return cells_.contain(home); }
+    bool owns(const void *address) const noexcept { return cells_.contain(address); }
 
 private:
     // So that a class's own operator new, which may want arguments or be deleted, is left alone.
@@ -146,7 +146,7 @@ private:
     cell *free_ = nullptr;
 };
 
-// Homes for closures of up to three words that need no destructor, such as [this, id]. They are
+// Cells for closures of up to three words that need no destructor, such as [this, id]. They are
 // half the size of the others, and quicker.
 class plain_pool {
 public:
@@ -165,15 +165,15 @@ public:
         if (!free_) grow();
         return std::exchange(free_, free_->next_free);
     }
-    static void release(void *home) noexcept {
-        cell *const it = static_cast<cell *>(home);
+    static void release(void *address) noexcept {
+        cell *const it = static_cast<cell *>(address);
         it->next_free = std::exchange(it->owner->free_, it);
     }
     void clear() noexcept {
         free_ = nullptr;
         cells_.for_each([](cell &it) { release(&it); });
     }
-    bool owns(const void *home) const noexcept { return cells_.contain(home); }
+    bool owns(const void *address) const noexcept { return cells_.contain(address); }
 
 private:
     NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD void grow() {
