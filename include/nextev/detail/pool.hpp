@@ -64,6 +64,7 @@ public:
     template <class T, class Value> NEXTEV_DETAIL_THROWS void *put(Value &&value) {
         if (!free_) grow();
         cell &taken = *std::exchange(free_, free_->next_free);
+        NEXTEV_DETAIL_ASSERT(!taken.destroy); // or the lease would destroy a value that has gone
         lease undo{&taken};
         void *const place = taken.bytes;
         if constexpr (fits<T>)
