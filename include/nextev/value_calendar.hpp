@@ -189,13 +189,14 @@ public:
     /// `write(std::ostream &, const T &)` writes one value. Numbers need no such function.
     template <class Write = detail::as_number<T>>
     NEXTEV_DETAIL_THROWS std::ostream &save(std::ostream &out, Write write = {}) const {
+        const auto write_all = [&](std::ostream &items) {
+            for (const view &it : *this) {
+                detail::as_number<token>()(items, it.token);
+                write(items, it.value);
+            }
+        };
         return detail::write_with_items(out, nextev_calendar_save, this->handle_, this->size(),
-                                        [&](std::ostream &items) {
-                                            for (const view &it : *this) {
-                                                detail::as_number<token>()(items, it.token);
-                                                write(items, it.value);
-                                            }
-                                        });
+                                        write_all);
     }
     /// Replaces the state with one that was saved, and destroys the events that were pending. Bytes
     /// that are refused change nothing. Load whatever takes its time from this calendar afterwards.
