@@ -23,6 +23,8 @@ struct nothing {
     void operator()() const {}
 };
 
+NEXTEV_DETAIL_BEGIN_THROWS
+
 // The callbacks of a closure that travels in the event itself, has a plain cell, or has a cell of
 // the pool.
 template <class Closure> struct closure_calls {
@@ -30,19 +32,21 @@ template <class Closure> struct closure_calls {
                                      std::conjunction_v<std::is_trivially_copyable<Closure>,
                                                         std::is_copy_constructible<Closure>>;
 
-    NEXTEV_DETAIL_THROWS static void run_word(nextev_calendar *calendar, void *word) {
+    static void run_word(nextev_calendar *calendar, void *word) {
         catching(calendar, [word] { from_word<Closure>(word)(); });
     }
-    NEXTEV_DETAIL_THROWS static void run_plain(nextev_calendar *calendar, void *address) {
+    static void run_plain(nextev_calendar *calendar, void *address) {
         catching(calendar, [address] { (*std::launder(static_cast<Closure *>(address)))(); });
         // Afterwards, so that the closure's own posts need not wait for this cell's loads.
         plain_pool::release(address);
     }
-    NEXTEV_DETAIL_THROWS static void run_cell(nextev_calendar *calendar, void *address) {
+    static void run_cell(nextev_calendar *calendar, void *address) {
         if (pool::at(address).destroy)
             catching(calendar, [address] { (*pool::last_use<Closure>(address))(); });
     }
 };
+
+NEXTEV_DETAIL_END_THROWS
 
 inline void drop_plain(nextev_calendar *, void *address) noexcept { plain_pool::release(address); }
 

@@ -30,9 +30,12 @@ using refusal_handler = void (*)(nextev_status);
 
 namespace detail {
 
+// One for the whole program, whether a file has exceptions or not.
 inline std::atomic<refusal_handler> handler{nullptr};
 
-NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD inline void fail(nextev_status status) {
+NEXTEV_DETAIL_BEGIN_THROWS
+
+NEXTEV_DETAIL_COLD inline void fail(nextev_status status) {
     if (const refusal_handler present = handler) {
         present(status);
         return;
@@ -41,6 +44,8 @@ NEXTEV_DETAIL_THROWS NEXTEV_DETAIL_COLD inline void fail(nextev_status status) {
     throw error(status);
 #endif
 }
+
+NEXTEV_DETAIL_END_THROWS
 
 } // namespace detail
 

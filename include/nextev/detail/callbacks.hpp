@@ -27,8 +27,9 @@ inline std::exception_ptr take_failure(nextev_calendar *calendar) noexcept {
     return *owned;
 }
 
-template <class F>
-NEXTEV_DETAIL_THROWS void catching([[maybe_unused]] nextev_calendar *calendar, F body) {
+NEXTEV_DETAIL_BEGIN_THROWS
+
+template <class F> void catching([[maybe_unused]] nextev_calendar *calendar, F body) {
 #ifdef NEXTEV_DETAIL_EXCEPTIONS
     try {
         body();
@@ -42,12 +43,14 @@ NEXTEV_DETAIL_THROWS void catching([[maybe_unused]] nextev_calendar *calendar, F
 }
 
 // Passes on the status of a call that made callbacks, unless one of them threw.
-NEXTEV_DETAIL_THROWS inline nextev_status rethrow(nextev_calendar *calendar, nextev_status status) {
+inline nextev_status rethrow(nextev_calendar *calendar, nextev_status status) {
     if (status == NEXTEV_STOPPED)
         if (const std::exception_ptr exception = take_failure(calendar))
             std::rethrow_exception(exception);
     return status;
 }
+
+NEXTEV_DETAIL_END_THROWS
 
 // A cancel callback. A value that is in use is left to its user.
 inline void drop(nextev_calendar *, void *address) noexcept {

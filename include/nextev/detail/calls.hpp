@@ -17,38 +17,6 @@
 
 namespace nextev::detail {
 
-NEXTEV_DETAIL_THROWS inline bool check(nextev_status status) {
-    if (status != NEXTEV_OK) fail(status);
-    return status == NEXTEV_OK;
-}
-
-NEXTEV_DETAIL_THROWS inline bool found(nextev_status status) {
-    return status == NEXTEV_OK ||
-           (status != NEXTEV_EMPTY && status != NEXTEV_NOT_FOUND && check(status));
-}
-
-// Calls a function whose last parameter is its answer.
-template <class T, class F, class... Arguments>
-NEXTEV_DETAIL_THROWS std::optional<T> ask(F function, Arguments... arguments) {
-    T answer;
-    return found(function(arguments..., &answer)) ? std::optional<T>(answer) : std::nullopt;
-}
-
-template <class Stats, class F, class Handle>
-NEXTEV_DETAIL_THROWS Stats read_stats(F function, Handle *handle) {
-    Stats stats{};
-    check(function(handle, &stats, sizeof stats));
-    return stats;
-}
-
-template <class F, class Handle>
-NEXTEV_DETAIL_THROWS std::string read_report(F function, Handle *handle, std::string title) {
-    std::replace(title.begin(), title.end(), '\0', ' ');
-    std::string text(function(handle, title.c_str(), nullptr, 0), ' ');
-    function(handle, title.c_str(), text.data(), text.size() + 1);
-    return text;
-}
-
 template <class Time, class Ticks, class F64>
 constexpr auto twin([[maybe_unused]] Ticks ticks, [[maybe_unused]] F64 f64) {
     static_assert(std::is_same_v<Time, std::int64_t> || std::is_same_v<Time, double>,
@@ -72,12 +40,6 @@ struct deleter {
     void operator()(nextev_tally *it) const { nextev_tally_free(it); }
 };
 template <class T> using handle = std::unique_ptr<T, deleter>;
-
-// `valid` tells which of its two reasons a `new` had for giving NULL.
-template <class T> NEXTEV_DETAIL_THROWS handle<T> own(T *created, bool valid = true) {
-    if (!created) fail(valid ? NEXTEV_OUT_OF_MEMORY : NEXTEV_INVALID_ARGUMENT);
-    return handle<T>(created);
-}
 
 template <class F> class at_exit {
 public:
@@ -110,8 +72,47 @@ template <class T> T from_word(void *word) {
 template <class Entity>
 constexpr bool is_entity = is_word<Entity> &&std::has_unique_object_representations_v<Entity>;
 
+NEXTEV_DETAIL_BEGIN_THROWS
+
+inline bool check(nextev_status status) {
+    if (status != NEXTEV_OK) fail(status);
+    return status == NEXTEV_OK;
+}
+
+inline bool found(nextev_status status) {
+    return status == NEXTEV_OK ||
+           (status != NEXTEV_EMPTY && status != NEXTEV_NOT_FOUND && check(status));
+}
+
+// Calls a function whose last parameter is its answer.
+template <class T, class F, class... Arguments>
+std::optional<T> ask(F function, Arguments... arguments) {
+    T answer;
+    return found(function(arguments..., &answer)) ? std::optional<T>(answer) : std::nullopt;
+}
+
+template <class Stats, class F, class Handle> Stats read_stats(F function, Handle *handle) {
+    Stats stats{};
+    check(function(handle, &stats, sizeof stats));
+    return stats;
+}
+
+template <class F, class Handle>
+std::string read_report(F function, Handle *handle, std::string title) {
+    std::replace(title.begin(), title.end(), '\0', ' ');
+    std::string text(function(handle, title.c_str(), nullptr, 0), ' ');
+    function(handle, title.c_str(), text.data(), text.size() + 1);
+    return text;
+}
+
+// `valid` tells which of its two reasons a `new` had for giving NULL.
+template <class T> handle<T> own(T *created, bool valid = true) {
+    if (!created) fail(valid ? NEXTEV_OUT_OF_MEMORY : NEXTEV_INVALID_ARGUMENT);
+    return handle<T>(created);
+}
+
 template <class Entity, class F, class Handle>
-NEXTEV_DETAIL_THROWS std::vector<Entity> read_entities(F function, Handle *handle) {
+std::vector<Entity> read_entities(F function, Handle *handle) {
     std::vector<void *> words(function(handle, nullptr, 0));
     function(handle, words.data(), words.size());
     std::vector<Entity> entities;
@@ -119,5 +120,7 @@ NEXTEV_DETAIL_THROWS std::vector<Entity> read_entities(F function, Handle *handl
     for (void *word : words) entities.push_back(from_word<Entity>(word));
     return entities;
 }
+
+NEXTEV_DETAIL_END_THROWS
 
 } // namespace nextev::detail

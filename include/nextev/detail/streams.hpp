@@ -16,7 +16,8 @@ using same_size_integer = std::conditional_t<
     std::conditional_t<sizeof(T) == 2, std::uint16_t,
                        std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
 
-// Numbers and enumerations go as their little-endian bytes.
+// Numbers and enumerations go as their little-endian bytes. Public signatures name this class, so
+// it has the same name without exceptions.
 template <class T> struct as_number {
     static_assert((std::is_arithmetic_v<T> || std::is_enum_v<T>)&&sizeof(T) <= 8,
                   "only numbers are saved unaided: pass a function that writes or reads a value");
@@ -41,8 +42,10 @@ template <class T> struct as_number {
     }
 };
 
+NEXTEV_DETAIL_BEGIN_THROWS
+
 template <class Save, class Handle>
-NEXTEV_DETAIL_THROWS std::ostream &write_state(std::ostream &out, Save save, const Handle *handle) {
+std::ostream &write_state(std::ostream &out, Save save, const Handle *handle) {
     std::size_t size = 0;
     const nextev_status asked = save(handle, nullptr, 0, &size);
     std::string bytes(size, '\0');
@@ -53,9 +56,8 @@ NEXTEV_DETAIL_THROWS std::ostream &write_state(std::ostream &out, Save save, con
 
 // `write` is given a stream, and writes all `count` values to it.
 template <class Save, class Handle, class Write>
-NEXTEV_DETAIL_THROWS std::ostream &write_with_items(std::ostream &out, Save save,
-                                                    const Handle *handle, std::size_t count,
-                                                    Write write) {
+std::ostream &write_with_items(std::ostream &out, Save save, const Handle *handle,
+                               std::size_t count, Write write) {
     std::ostringstream items;
     as_number<std::uint32_t>()(items, std::uint32_t(count));
     write(items);
@@ -68,8 +70,7 @@ NEXTEV_DETAIL_THROWS std::ostream &write_with_items(std::ostream &out, Save save
 }
 
 // Appends up to `count` bytes, and takes memory only for those that come.
-NEXTEV_DETAIL_THROWS inline void read_more(std::istream &in, std::string &bytes,
-                                           std::uint64_t count) {
+inline void read_more(std::istream &in, std::string &bytes, std::uint64_t count) {
     for (char piece[4096]; count > 0 && in; count -= std::uint64_t(in.gcount())) {
         in.read(piece, std::streamsize(count < sizeof piece ? count : sizeof piece));
         bytes.append(piece, std::size_t(in.gcount()));
@@ -77,7 +78,7 @@ NEXTEV_DETAIL_THROWS inline void read_more(std::istream &in, std::string &bytes,
 }
 
 // Reads just one object's bytes, so that another's may follow. The library judges them.
-NEXTEV_DETAIL_THROWS inline std::string read_state(std::istream &in) {
+inline std::string read_state(std::istream &in) {
     constexpr std::size_t length_at = 12;
     constexpr std::size_t header_size = 20;
     std::string bytes;
@@ -90,14 +91,13 @@ NEXTEV_DETAIL_THROWS inline std::string read_state(std::istream &in) {
 }
 
 // For a calendar's state that the library has vouched for.
-NEXTEV_DETAIL_THROWS inline std::uint32_t count_series(const std::string &state) {
+inline std::uint32_t count_series(const std::string &state) {
     constexpr std::size_t series_at = 94;
     std::istringstream field(state.substr(series_at, sizeof(std::uint32_t)));
     return as_number<std::uint32_t>()(field);
 }
 
-template <class Load, class Handle>
-NEXTEV_DETAIL_THROWS bool load_state(std::istream &in, Load load, Handle *handle) {
+template <class Load, class Handle> bool load_state(std::istream &in, Load load, Handle *handle) {
     const std::string bytes = read_state(in);
     return check(load(handle, bytes.data(), bytes.size()));
 }
@@ -105,8 +105,8 @@ NEXTEV_DETAIL_THROWS bool load_state(std::istream &in, Load load, Handle *handle
 // Reads a state into `state`, and calls `read` once for each value that follows it. `read` sees no
 // byte before the library and the checksum have vouched for them all.
 template <class Load, class Handle, class Read>
-NEXTEV_DETAIL_THROWS nextev_status read_with_items(std::istream &in, Load load, Handle *handle,
-                                                   std::string &state, Read read) {
+nextev_status read_with_items(std::istream &in, Load load, Handle *handle, std::string &state,
+                              Read read) {
     if (!handle) return NEXTEV_INVALID_ARGUMENT;
     state = read_state(in);
     // Values that are missing are the last thing that the library looks at.
@@ -127,16 +127,15 @@ NEXTEV_DETAIL_THROWS nextev_status read_with_items(std::istream &in, Load load, 
 }
 
 template <class Entity, class Save, class Handle, class Write>
-NEXTEV_DETAIL_THROWS std::ostream &save_entities(std::ostream &out, Save save, const Handle *handle,
-                                                 const std::vector<Entity> &entities,
-                                                 Write &write) {
+std::ostream &save_entities(std::ostream &out, Save save, const Handle *handle,
+                            const std::vector<Entity> &entities, Write &write) {
     return write_with_items(out, save, handle, entities.size(), [&](std::ostream &items) {
         for (const Entity &entity : entities) write(items, entity);
     });
 }
 
 template <class Entity, class Load, class Handle, class Read>
-NEXTEV_DETAIL_THROWS bool load_entities(std::istream &in, Load load, Handle *handle, Read &read) {
+bool load_entities(std::istream &in, Load load, Handle *handle, Read &read) {
     std::string state;
     std::vector<void *> words;
     const auto read_one = [&](std::istream &items) {
@@ -147,5 +146,7 @@ NEXTEV_DETAIL_THROWS bool load_entities(std::istream &in, Load load, Handle *han
         load(handle, state.data(), state.size(), words.data(), words.size());
     return check(status == NEXTEV_NOT_FOUND ? NEXTEV_DAMAGED : status);
 }
+
+NEXTEV_DETAIL_END_THROWS
 
 } // namespace nextev::detail
