@@ -60,6 +60,115 @@ fn the_macros_of_windows_h_do_no_harm() {
     assert_eq!(complaint("c++20", &[], &code), "");
 }
 
+/// Both halves of a program, one built with exceptions and one without. Each makes a calendar, a
+/// calendar of values and a resource, and lends them to the other.
+const HALF: &str = r#"
+#include "check.h"
+#include <nextev.hpp>
+
+using Calendar = nextev::calendar<>;
+using Values = nextev::value_calendar<std::string>;
+using Desk = nextev::resource<int>;
+using Visit = void(Calendar &, Values &, Desk &);
+
+// Unlike a lambda, it is one type in both halves, so they instantiate the same templates.
+template <std::size_t words> struct Count {
+    int *runs[words];
+    void operator()() const { ++*runs[0]; }
+};
+inline int runs = 0;
+inline int handled = 0;
+
+namespace with {
+Visit fill, drain, refuse;
+}
+namespace without {
+Visit fill, drain, refuse;
+void lend();
+}
+
+#ifdef __cpp_exceptions
+namespace other = without;
+namespace with {
+template <class F> bool is_refused(F call) {
+    try {
+        call();
+    } catch (const nextev::error &) {
+        return true;
+    }
+    return false;
+}
+#else
+namespace other = with;
+namespace without {
+template <class F> bool is_refused(F call) { return !call(); }
+#endif
+
+void fill(Calendar &calendar, Values &values, Desk &desk) {
+    calendar.post_in(1, Count<1>{{&runs}});
+    calendar.post_in(2, Count<3>{{&runs}});
+    calendar.post_in(3, Count<5>{{&runs}});
+    calendar.post_in(4, 0, Count<1>{{&runs}}, Count<1>{{&runs}});
+    values.post_in(1, "kept");
+    CHECK(desk.request(1) == nextev::admission::granted);
+}
+
+void drain(Calendar &calendar, Values &values, Desk &desk) {
+    std::stringstream saved;
+    CHECK(desk.save(saved) && desk.load(saved));
+    CHECK(calendar.run() == nextev::outcome::done && std::exchange(runs, 0) == 4);
+    CHECK(values.pop()->value == "kept");
+    CHECK(desk.release(1) == 4.0 && desk.server_stats().released == 1);
+    desk.reset_stats();
+}
+
+void refuse(Calendar &calendar, Values &values, Desk &desk) {
+    std::istringstream empty;
+    CHECK(is_refused([&] { return calendar.post(-1, Count<5>{{&runs}}) != nextev::token{}; }));
+    CHECK(is_refused([&] { return values.post(-1, "late") != nextev::token{}; }));
+    CHECK(is_refused([&] { return desk.request_units(1, 0) != nextev::admission::refused; }));
+    CHECK(is_refused([&] { return desk.load(empty); }));
+}
+
+void lend() {
+    Calendar calendar;
+    Values values;
+    Desk desk(calendar, 1);
+    for (Visit *visit : {fill, other::drain, other::fill, drain, refuse, other::refuse})
+        visit(calendar, values, desk);
+}
+}
+
+#ifdef __cpp_exceptions
+int main() {
+    with::lend();
+    without::lend();
+
+    // A handler that is set in one half hears of the other's refusals.
+    nextev::set_refusal_handler([](nextev_status) { handled++; });
+    Calendar calendar;
+    Values values;
+    Desk desk(calendar, 1);
+    without::refuse(calendar, values, desk);
+    CHECK(handled == 4);
+}
+#endif
+"#;
+
+/// What differs without exceptions has another name, and so must whatever calls it.
+fn assert_callers_are_renamed(object: &Path) {
+    let code = output(Command::new("objdump").args(["-dr", "--no-show-raw-insn"]).arg(object));
+    let is_shared = |name: &str| name.contains("_ZN6nextev") || name.contains("_ZNK6nextev");
+    // By the mark's tag, or by the namespace.
+    let is_renamed =
+        |text: &str| text.contains("B13no_exceptions") || text.contains("20nextev_no_exceptions");
+    let functions =
+        code.split("\n\n").filter_map(|it| it.split_once(">:\n")).filter(|it| is_shared(it.0));
+    let callers: Vec<_> = functions.filter(|it| is_renamed(it.1)).map(|it| it.0).collect();
+    assert!(callers.len() > 20);
+    assert_eq!(callers.into_iter().find(|it| !is_renamed(it)), None);
+}
+
 /// Unoptimised, every inline function is a symbol, and the linker keeps the first of each name.
 #[test]
 fn a_file_without_exceptions_silences_no_refusal_in_another() {
@@ -68,16 +177,26 @@ fn a_file_without_exceptions_silences_no_refusal_in_another() {
     output(compiler("c++17").args(flags).arg(&object).arg("tests/cpp/no_exceptions.cpp"));
     let program = build(&object, "mixed", &["-O0", "tests/cpp/numbers.cpp"]);
     output(&mut Command::new(program));
+    assert_callers_are_renamed(&object);
 
-    // What differs without exceptions has another name, and so must whatever calls it.
-    let code = output(Command::new("objdump").args(["-dr", "--no-show-raw-insn"]).arg(&object));
-    let is_shared = |name: &&str| name.contains("_ZN6nextev") || name.contains("_ZNK6nextev");
-    let functions =
-        code.split("\n\n").filter_map(|it| it.split_once(">:\n")).filter(|it| is_shared(&it.0));
-    let callers: Vec<_> =
-        functions.filter(|it| it.1.contains("B13no_exceptions")).map(|it| it.0).collect();
-    assert!(callers.len() > 20);
-    assert_eq!(callers.into_iter().find(|it| !it.contains("B13no_exceptions")), None);
+    // A class that is renamed does not link, and -Wodr finds a base or a member that is.
+    let source = Path::new(SCRATCH).join("half.cpp");
+    std::fs::write(&source, HALF).unwrap();
+    for lto in ["-fno-lto", "-flto"] {
+        let [with, without] = ["-fexceptions", "-fno-exceptions"].map(|kind| {
+            let half = Path::new(SCRATCH).join(format!("half{kind}{lto}.o"));
+            let flags = ["-O0", "-Itests/c", kind, lto, "-c", "-o"];
+            output(compiler("c++17").args(flags).arg(&half).arg(&source));
+            half
+        });
+        for (first, second) in [(&with, &without), (&without, &with)] {
+            let program = build(first, "mixed", &["-O0", lto, "-Wodr", second.to_str().unwrap()]);
+            output(&mut Command::new(program));
+        }
+        if lto == "-fno-lto" {
+            assert_callers_are_renamed(&without);
+        }
+    }
 }
 
 #[test]
