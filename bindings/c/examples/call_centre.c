@@ -9,8 +9,11 @@
 #include <string.h>
 
 enum { AGENTS = 5, LINES = 8, REPLICATIONS = 10, WARM_UP = 1000, END = 101000 };
-static const double MEAN_GAP = 1, MEAN_TALK = 4, MEAN_PATIENCE = 10, URGENT_SHARE = 0.2,
-                    TARGET = 0.5;
+static const double MEAN_GAP = 1;
+static const double MEAN_TALK = 4;
+static const double MEAN_PATIENCE = 10;
+static const double URGENT_SHARE = 0.2;
+static const double TARGET = 0.5;
 
 typedef struct {
     bool urgent;
@@ -24,7 +27,9 @@ static nextev_resource *agents;
 static nextev_tally *waits[2]; /* of ordinary and of urgent calls */
 
 static void check(nextev_status status) {
-    if (status != NEXTEV_OK) fprintf(stderr, "%s\n", nextev_status_message(status)), exit(1);
+    if (status == NEXTEV_OK) return;
+    fprintf(stderr, "%s\n", nextev_status_message(status));
+    exit(1);
 }
 
 static double uniform(void) {
@@ -84,10 +89,14 @@ static void ring(nextev_calendar *calendar, void *other) {
 
 int main(int argc, char **argv) {
     plain = argc == 2 && strcmp(argv[1], "--plain") == 0;
-    if (argc > 1 && !plain) return fputs("usage: call_centre [--plain]\n", stderr), 1;
+    if (argc > 1 && !plain) {
+        fputs("usage: call_centre [--plain]\n", stderr);
+        return 1;
+    }
     nextev_calendar *calendar = nextev_calendar_new(NEXTEV_CLOCK_F64);
     nextev_tally *means = nextev_tally_new();
-    waits[0] = nextev_tally_new(), waits[1] = nextev_tally_new();
+    waits[0] = nextev_tally_new();
+    waits[1] = nextev_tally_new();
     agents = nextev_resource_new(calendar, AGENTS, NEXTEV_FIFO);
     check(nextev_resource_set_line_limit(agents, plain ? NEXTEV_UNLIMITED : LINES));
 
@@ -113,7 +122,8 @@ int main(int argc, char **argv) {
         size_t left = nextev_resource_entities(agents, NULL, 0);
         void **calls = calloc(left + 1, sizeof *calls);
         check(calls ? NEXTEV_OK : NEXTEV_OUT_OF_MEMORY);
-        for (nextev_resource_entities(agents, calls, left); left > 0;) free(calls[--left]);
+        nextev_resource_entities(agents, calls, left);
+        while (left > 0) free(calls[--left]);
         free(calls);
         check(nextev_calendar_reset(calendar));
         check(nextev_resource_reset(agents));
@@ -128,7 +138,9 @@ int main(int argc, char **argv) {
     printf("mean wait: %.4f +- %.4f at 95%%\n", mean.mean,
            nextev_tally_independent_half_width(means, 0.95));
 
-    nextev_tally_free(means), nextev_tally_free(waits[0]), nextev_tally_free(waits[1]);
+    nextev_tally_free(means);
+    nextev_tally_free(waits[0]);
+    nextev_tally_free(waits[1]);
     nextev_resource_free(agents);
     return nextev_calendar_free(calendar);
 }

@@ -4,12 +4,21 @@
 #include <cstdio>
 #include <nextev.hpp>
 
-constexpr int agent_count = 5, lines = 8, replications = 10, warm_up = 1000, end = 101000;
-constexpr double mean_gap = 1, mean_talk = 4, mean_patience = 10, urgent_share = 0.2, target = 0.5;
+constexpr int agent_count = 5;
+constexpr int lines = 8;
+constexpr int replications = 10;
+constexpr int warm_up = 1000;
+constexpr int end = 101000;
+constexpr double mean_gap = 1;
+constexpr double mean_talk = 4;
+constexpr double mean_patience = 10;
+constexpr double urgent_share = 0.2;
+constexpr double target = 0.5;
 
 struct Call {
     bool urgent;
-    double talk_left, talk_ends = 0;
+    double talk_left;
+    double talk_ends = 0;
     nextev::token timer{}; // its patience while it waits, and then the end of its talk
 };
 
@@ -46,7 +55,8 @@ struct Centre {
         if (const auto victim = agents.preempt(call, call->urgent)) {
             (*victim)->talk_left = (*victim)->talk_ends - calendar.now();
             calendar.cancel((*victim)->timer);
-            return answer(call, 0, false);
+            answer(call, 0, false);
+            return;
         }
         const nextev::admission admission = agents.request(call, call->urgent);
         if (admission == nextev::admission::refused)
@@ -84,7 +94,10 @@ struct Centre {
 
 int main(int argc, char **argv) {
     Centre centre{argc == 2 && argv[1] == std::string("--plain")};
-    if (argc > 1 && !centre.plain) return std::fputs("usage: call_centre [--plain]\n", stderr), 1;
+    if (argc > 1 && !centre.plain) {
+        std::fputs("usage: call_centre [--plain]\n", stderr);
+        return 1;
+    }
     if (!centre.plain) centre.agents.set_line_limit(lines);
     nextev::tally means;
     for (int replication = 1; replication <= replications; replication++)

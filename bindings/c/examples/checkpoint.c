@@ -68,13 +68,15 @@ static void write_block(FILE *file, const void *bytes, size_t size) {
 
 static void *allocate(size_t size) {
     void *memory = calloc(1, size ? size : 1);
-    return require(memory, "out of memory"), memory;
+    require(memory, "out of memory");
+    return memory;
 }
 
 static void *read_block(FILE *file, size_t *size) {
     uint64_t head[2];
     require(fread(head, sizeof head, 1, file) == 1, "the file is cut short");
-    void *bytes = allocate(*size = (size_t)head[0]);
+    *size = (size_t)head[0];
+    void *bytes = allocate(*size);
     require(fread(bytes, 1, *size, file) == *size && nextev_checksum(bytes, *size) == head[1],
             "the file is damaged");
     return bytes;
@@ -106,7 +108,8 @@ static void save(const char *path) {
     require(file, "cannot create the file");
 
     size_t count = nextev_calendar_len(calendar);
-    saved_event *events = allocate(count * sizeof *events), *next = events;
+    saved_event *events = allocate(count * sizeof *events);
+    saved_event *next = events;
     nextev_event it;
     for (uint64_t cursor = 0; nextev_calendar_scan(calendar, &cursor, &it) == NEXTEV_OK;)
         *next++ = (saved_event){it.token, (uintptr_t)it.data, it.process == arrive};
@@ -120,7 +123,8 @@ static void save(const char *path) {
     WRITE_STATE(file, nextev_resource_save, desk);
     WRITE_STATE(file, nextev_tally_save, stays);
     write_block(file, &random_state, sizeof random_state);
-    free(events), free(entities);
+    free(events);
+    free(entities);
 
     require(!fflush(file) && !fsync(fileno(file)) && !fclose(file) && !rename(temporary, path),
             "cannot write");
@@ -130,26 +134,32 @@ static void save(const char *path) {
 static void load(FILE *file) {
     size_t size, count;
     saved_event *saved = read_block(file, &count);
-    nextev_event *events = allocate((count /= sizeof *saved) * sizeof *events);
+    count /= sizeof *saved;
+    nextev_event *events = allocate(count * sizeof *events);
     for (size_t i = 0; i < count; i++) {
-        events[i].token = saved[i].token, events[i].data = (void *)(uintptr_t)saved[i].customer;
+        events[i].token = saved[i].token;
+        events[i].data = (void *)(uintptr_t)saved[i].customer;
         events[i].process = saved[i].is_arrival ? arrive : depart;
     }
     void *bytes = read_block(file, &size);
     check(nextev_calendar_load(calendar, bytes, size, events, count));
-    free(saved), free(events), free(bytes);
+    free(saved);
+    free(events);
+    free(bytes);
 
     void **entities = read_block(file, &count);
     bytes = read_block(file, &size);
     check(nextev_resource_load(desk, bytes, size, entities, count / sizeof *entities));
-    free(entities), free(bytes);
+    free(entities);
+    free(bytes);
 
     bytes = read_block(file, &size);
     check(nextev_tally_load(stays, bytes, size));
     free(bytes);
     uint64_t *state = read_block(file, &size);
     require(size == sizeof *state, "the file is damaged");
-    random_state = *state, free(state);
+    random_state = *state;
+    free(state);
 }
 
 int main(int argc, char **argv) {
@@ -162,7 +172,8 @@ int main(int argc, char **argv) {
 
     FILE *file = fopen(argv[1], "rb");
     if (file) {
-        load(file), fclose(file);
+        load(file);
+        fclose(file);
         fprintf(stderr, "resuming at %.0f\n", nextev_calendar_now_f64(calendar));
     } else {
         check(nextev_calendar_set_fingerprint(calendar, true));
@@ -179,6 +190,7 @@ int main(int argc, char **argv) {
            (unsigned long long)summary.count, summary.mean,
            (unsigned long long)nextev_calendar_fingerprint(calendar));
     remove(argv[1]);
-    nextev_tally_free(stays), nextev_resource_free(desk);
+    nextev_tally_free(stays);
+    nextev_resource_free(desk);
     return nextev_calendar_free(calendar);
 }

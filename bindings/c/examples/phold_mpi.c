@@ -60,8 +60,10 @@ static void handle(nextev_calendar *calendar, simulation *s, int64_t lp, int64_t
 }
 
 static void exchange(nextev_calendar *calendar, simulation *s, MPI_Datatype type) {
-    int *sent = s->counts, *sent_at = sent + s->ranks, *got = sent_at + s->ranks,
-        *got_at = got + s->ranks;
+    int *sent = s->counts;
+    int *sent_at = sent + s->ranks;
+    int *got = sent_at + s->ranks;
+    int *got_at = got + s->ranks;
     int total = 0;
     MPI_Alltoall(sent, 1, MPI_INT, got, 1, MPI_INT, MPI_COMM_WORLD);
     for (int rank = 0; rank < s->ranks; rank++) {

@@ -10,9 +10,16 @@ import nextev.study.Tally;
 
 /** The study of call_centre.c, with the same output. */
 public final class CallCentre {
-    private static final int AGENTS = 5, LINES = 8, REPLICATIONS = 10, WARM_UP = 1000, END = 101000;
-    private static final double MEAN_GAP = 1, MEAN_TALK = 4, MEAN_PATIENCE = 10, URGENT_SHARE = 0.2,
-                                TARGET = 0.5;
+    private static final int AGENTS = 5;
+    private static final int LINES = 8;
+    private static final int REPLICATIONS = 10;
+    private static final int WARM_UP = 1000;
+    private static final int END = 101000;
+    private static final double MEAN_GAP = 1;
+    private static final double MEAN_TALK = 4;
+    private static final double MEAN_PATIENCE = 10;
+    private static final double URGENT_SHARE = 0.2;
+    private static final double TARGET = 0.5;
 
     private static final class Call {
         int priority;
