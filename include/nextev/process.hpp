@@ -14,6 +14,13 @@
 #if NEXTEV_DETAIL_STANDARD < 202002L
 #error "nextev/process.hpp needs C++20: pass -std=c++20 or /std:c++20"
 #else
+
+#if defined(NEXTEV_DETAIL_OLD_GCC) && !defined(NEXTEV_ALLOW_OLD_GCC)
+// clang-format off
+#pragma message "nextev: GCC before 13 miscompiles some coroutines. See Compilers in processes.md, and define NEXTEV_ALLOW_OLD_GCC to silence this."
+// clang-format on
+#endif
+
 #include "../nextev.hpp"
 #include "process/condition.hpp"
 #include "process/container.hpp"

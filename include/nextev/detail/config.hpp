@@ -16,6 +16,10 @@
 #define NEXTEV_DETAIL_EXCEPTIONS
 #endif
 
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
+#define NEXTEV_DETAIL_OLD_GCC
+#endif
+
 // Whatever throws, catches or cleans up after an exception is other code without exceptions. So it
 // gets another name then, or the linker would keep just one of the two for the whole program. The
 // pair does that for all that stands between them. A class that may be passed from one kind of file
@@ -37,6 +41,13 @@
 #define NEXTEV_DETAIL_ASSERT(...) assert((__VA_ARGS__))
 #else
 #define NEXTEV_DETAIL_ASSERT(...) ((void)sizeof(!(__VA_ARGS__)))
+#endif
+
+// Has a variable of this class reported as unused, though it has a destructor.
+#ifdef __GNUC__
+#define NEXTEV_DETAIL_MUST_USE gnu::warn_unused
+#else
+#define NEXTEV_DETAIL_MUST_USE
 #endif
 
 // These keep what is seldom needed, such as the handling of a refusal, out of its callers.

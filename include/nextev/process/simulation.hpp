@@ -3,29 +3,45 @@
 #pragma once
 
 #include "../calendar.hpp"
+#include "detail/report.hpp"
 #include "process.hpp"
 
 namespace nextev {
 
 namespace detail {
+NEXTEV_DETAIL_BEGIN_THROWS
 
-class [[nodiscard]] NEXTEV_DETAIL_THROWS hold final : public wait<hold> {
+class hold_wait : public wait {
 public:
-    hold(const world *home, limit length) noexcept : wait(length), home_(home) { is_hold = true; }
+    struct terms {
+        const event_poster *poster;
+        any_time length;
+    };
 
-    nextev_status check(const strand &it) const noexcept {
-        return it.home == home_ ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT;
+    explicit hold_wait(const terms &given) noexcept : wait({}), terms_(given) {}
+
+    nextev_status check(const process_state &holder) const noexcept {
+        if (&holder.poster != terms_.poster) return NEXTEV_INVALID_ARGUMENT;
+        return holder.poster.clock.check_length(terms_.length);
     }
-    nextev_status start(strand &) const noexcept { return NEXTEV_OK; }
+    nextev_status start() noexcept {
+        return process().poster.try_post_in(process(), terms_.length);
+    }
+    wake outcome_of_timer() noexcept override { return wake::done; }
+    wait_subject subject() const noexcept override { return {"for time to pass"}; }
 
 private:
     void leave() noexcept override {}
-    const world *home_;
+
+    terms terms_;
 };
 
-template <class Station> class NEXTEV_DETAIL_THROWS station_handle;
+template <class State> class waitable_handle;
 
+NEXTEV_DETAIL_END_THROWS
 } // namespace detail
+
+NEXTEV_DETAIL_BEGIN_THROWS
 
 /// A calendar that also runs processes, so that they mix with its events. Their events have
 /// priority 0.
@@ -43,53 +59,76 @@ public:
     simulation() {
         if (this->handle_)
             this->state_->processes =
-                std::make_unique<detail::world>(*this->state_, !std::is_same_v<Time, double>);
+                std::make_unique<detail::scheduler>(*this->state_, !std::is_same_v<Time, double>);
     }
 
     /// Makes a process of a task. It starts at the present time, behind the events pending now.
     template <class T> process spawn(task<T> body) {
         process it;
-        detail::world *const running = home();
-        if (!this->check(running && body.promise_ ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT)) return it;
-        running->change(
-            [&] { it.strand_ = running->spawn(*body.promise_), body.promise_ = nullptr; });
+        detail::scheduler *const own = scheduler();
+        if (!this->check(own && body.promise_ ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT)) return it;
+        own->change([&] {
+            it.state_ = own->spawn(*body.promise_);
+            body.promise_ = nullptr;
+        });
         return it;
     }
 
-    /// Waits for a length of time. With 0, it lets the events that are due now run first.
-    detail::hold hold(when length) const noexcept { return {home(), detail::limit(length.time())}; }
+    /// Waits for a length of time, which counts from the `co_await`. With 0, it lets the events
+    /// that are due now run first.
+    detail::awaitable<detail::hold_wait> hold(when length) const noexcept {
+        return detail::awaitable<detail::hold_wait>({scheduler(), detail::any_time(length.time())});
+    }
 
     /// Counts the processes that have not ended.
-    std::size_t processes() const noexcept { return home() ? home()->living_count : 0; }
-    /// Counts the processes that wait for anything but a hold. After a run that ran out of events,
-    /// they are the ones that nothing will wake. It looks at every process.
+    std::size_t processes() const noexcept { return scheduler() ? scheduler()->living_count() : 0; }
+    /// Counts the processes that wait, other than in a hold or at the work of a servers::use. After
+    /// a run that ran out of events, they are the ones that nothing will wake. It looks at every
+    /// process.
     std::size_t blocked() const noexcept {
         std::size_t count = 0;
-        if (home())
-            home()->living.for_each([&](auto &it) { count += it.waiting && !it.waiting->is_hold; });
+        if (scheduler()) scheduler()->for_each_blocked([&count](const detail::wait &) { count++; });
         return count;
+    }
+    /// Says why a model is stuck. For each line of the source at which processes are blocked(), it
+    /// tells how many they are, since when the first has been, and what they wait for. For servers
+    /// it adds how many are on duty, and where their holders wait. It is empty if nobody is
+    /// blocked. The text is for people to read, and its wording may change.
+    std::string report_waits() const {
+        return scheduler() ? detail::wait_report<Time>::of(*scheduler()) : std::string();
+    }
+
+    /// Starts afresh the statistics of all its servers, conditions, containers and stores, as after
+    /// a warm-up. It does not reach a tally, a level, a list or a resource.
+    void reset_stats() {
+        detail::scheduler *const own = scheduler();
+        if (this->check(own ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT))
+            own->change([own] { own->reset_stats(); });
     }
 
     /// \cond
-    bool step() { return catch_up(), base::step(); }
-    outcome run() { return catch_up(), base::run(); }
-    outcome run_until(when time) { return catch_up(), base::run_until(time); }
-    outcome run_before(when time) { return catch_up(), base::run_before(time); }
+    bool step() { return caught_up().step(); }
+    outcome run() { return caught_up().run(); }
+    outcome run_until(when time) { return caught_up().run_until(time); }
+    outcome run_before(when time) { return caught_up().run_before(time); }
     outcome run_at_most(detail::count<std::uint64_t> count) {
-        return catch_up(), base::run_at_most(count);
+        return caught_up().run_at_most(count);
     }
     /// \endcond
 
 private:
-    template <class Station> friend class detail::station_handle;
+    template <class State> friend class detail::waitable_handle;
 
-    detail::world *home() const noexcept {
-        return this->handle_ ? static_cast<detail::world *>(this->state_->processes.get())
+    // Null if it was moved from, and while it destroys its processes.
+    detail::scheduler *scheduler() const noexcept {
+        return this->handle_ ? static_cast<detail::scheduler *>(this->state_->processes.get())
                              : nullptr;
     }
-    void catch_up() {
-        if (home()) home()->catch_up();
+    base &caught_up() {
+        if (scheduler()) scheduler()->catch_up();
+        return *this;
     }
 };
 
+NEXTEV_DETAIL_END_THROWS
 } // namespace nextev

@@ -2,11 +2,10 @@
 /// The type that a process's functions return.
 #pragma once
 
-#include "detail/world.hpp"
+#include "detail/old_gcc.hpp"
+#include "detail/scheduler.hpp"
 
 namespace nextev {
-
-template <class Time = std::int64_t> class NEXTEV_DETAIL_THROWS simulation;
 
 namespace detail {
 
@@ -22,28 +21,29 @@ template <> struct result<void> {
 
 } // namespace detail
 
+NEXTEV_DETAIL_BEGIN_THROWS
+
+template <class Time = std::int64_t> class simulation;
+
 /// What a function returns if it waits with `co_await`. Calling the function runs none of it.
 ///
 /// Awaiting the task runs it inside the caller's process, like a function call, and gives its value
 /// or its exception. simulation::spawn makes it a process of its own. Either uses the task up.
-template <class T = void> class [[nodiscard]] NEXTEV_DETAIL_THROWS task {
+template <class T = void> class [[nodiscard]] task {
 public:
     /// \cond
     using needs_await = void;
 
-    struct promise_type : detail::frame, detail::result<T> {
+    struct promise_type : detail::frame, detail::frame_check, detail::result<T> {
         struct ending : std::suspend_always {
             void await_suspend(std::coroutine_handle<promise_type> handle) const noexcept {
                 const detail::frame &it = handle.promise();
-                if (it.caller)
-                    it.owner->next = it.caller->self;
-                else
-                    it.owner->has_returned = it.owner->is_alive;
+                if (it.caller) it.process->next = it.caller->self;
             }
         };
-        task get_return_object() noexcept {
+        task get_return_object() {
             self = std::coroutine_handle<promise_type>::from_promise(*this);
-            return task(this);
+            return task(check_frame(self) ? this : nullptr);
         }
         std::suspend_always initial_suspend() const noexcept { return {}; }
         ending final_suspend() const noexcept { return {}; }
@@ -57,15 +57,21 @@ public:
         bool await_ready() const noexcept { return false; }
         template <class Promise> void await_suspend(std::coroutine_handle<Promise> handle) {
             detail::frame &caller = handle.promise();
-            detail::strand &owner = *caller.owner;
+            detail::process_state &process = *caller.process;
             callee = std::exchange(source.promise_, nullptr);
-            // If the refusal does not throw, there is no value to go on with.
-            if (!callee) return detail::fail(NEXTEV_INVALID_ARGUMENT), owner.home->destroy(owner);
-            callee->owner = &owner, callee->caller = &caller;
-            owner.top = callee, owner.next = callee->self;
+            if (!callee) {
+                detail::fail(NEXTEV_INVALID_ARGUMENT);
+                // If the refusal does not throw, there is no value to go on with.
+                if (process.is_alive()) detail::scheduler::of(process.poster).cancel(process);
+                return;
+            }
+            callee->process = &process;
+            callee->caller = &caller;
+            process.top = callee;
+            process.next = callee->self;
         }
         T await_resume() {
-            callee->owner->top = callee->caller;
+            callee->process->top = callee->caller;
             const task finished(callee);
             if (callee->exception) std::rethrow_exception(callee->exception);
             return callee->take();
@@ -79,7 +85,10 @@ public:
     /// Takes over the other's function.
     task(task &&other) noexcept : promise_(std::exchange(other.promise_, nullptr)) {}
     /// Drops its own function, and takes over the other's.
-    task &operator=(task other) noexcept { return std::swap(promise_, other.promise_), *this; }
+    task &operator=(task other) noexcept {
+        std::swap(promise_, other.promise_);
+        return *this;
+    }
     /// Drops a function that has not been started.
     ~task() {
         if (promise_) promise_->self.destroy();
@@ -92,4 +101,5 @@ private:
     promise_type *promise_ = nullptr;
 };
 
+NEXTEV_DETAIL_END_THROWS
 } // namespace nextev

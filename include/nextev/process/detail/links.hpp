@@ -6,39 +6,55 @@
 #include <utility>
 
 namespace nextev::detail {
+NEXTEV_DETAIL_BEGIN_THROWS
 
-// A place in a ring. `Tag` tells apart the rings that one object is in. A copy is in none.
-template <class Tag> struct link {
-    link *previous = this, *next = this;
+template <class T, class Tag = T> class ring;
 
+// A place in a ring, which it leaves when it is destroyed. `Tag` tells apart the rings that one
+// object is in.
+template <class Tag> class link {
+public:
     link() = default;
-    link(const link &) noexcept {}
-    link &operator=(const link &) = delete;
+    link(const link &) = delete;
     ~link() { unlink(); }
 
     void unlink() noexcept {
-        if (next != this) previous->next = next, next->previous = previous, previous = next = this;
-    }
-};
-
-template <class T, class Tag = T> class ring {
-public:
-    bool empty() const noexcept { return head_.next == &head_; }
-    T &front() const noexcept { return static_cast<T &>(*head_.next); }
-    T &back() const noexcept { return static_cast<T &>(*head_.previous); }
-    // Takes it out of the ring that it was in.
-    void push_back(link<Tag> &it) noexcept {
-        it.unlink();
-        it.previous = head_.previous, it.next = &head_;
-        head_.previous = head_.previous->next = &it;
-    }
-    // `visit` may take out the one that it is given.
-    template <class F> void for_each(F visit) const {
-        for (link<Tag> *it = head_.next; it != &head_;)
-            visit(static_cast<T &>(*std::exchange(it, it->next)));
+        if (next_ == this) return;
+        previous_->next_ = next_;
+        next_->previous_ = previous_;
+        previous_ = this;
+        next_ = this;
     }
 
 private:
+    template <class T, class> friend class ring;
+
+    link *previous_ = this;
+    link *next_ = this;
+};
+
+template <class T, class Tag> class ring {
+public:
+    bool empty() const noexcept { return head_.next_ == &head_; }
+    // These three give null where there is none.
+    T *first() const noexcept { return item(head_.next_); }
+    T *last() const noexcept { return item(head_.previous_); }
+    T *after(const link<Tag> &it) const noexcept { return item(it.next_); }
+
+    // Takes it out of the ring that it was in.
+    void push_back(link<Tag> &it) noexcept {
+        it.unlink();
+        it.previous_ = head_.previous_;
+        it.next_ = &head_;
+        head_.previous_->next_ = &it;
+        head_.previous_ = &it;
+    }
+    static void remove(link<Tag> &it) noexcept { it.unlink(); }
+    void remove_first() noexcept { head_.next_->unlink(); }
+
+private:
+    T *item(link<Tag> *it) const noexcept { return it == &head_ ? nullptr : static_cast<T *>(it); }
+
     link<Tag> head_;
 };
 
@@ -51,19 +67,35 @@ public:
     }
     counted(const counted &other) noexcept : counted(other.it_) {}
     counted(counted &&other) noexcept : it_(std::exchange(other.it_, nullptr)) {}
-    counted &operator=(counted other) noexcept { return std::swap(it_, other.it_), *this; }
+    counted &operator=(counted other) noexcept {
+        std::swap(it_, other.it_);
+        return *this;
+    }
     ~counted() {
         if (it_ && --it_->owners == 0) destroy(it_);
     }
 
-    void forget() noexcept { it_ = nullptr; }
+    // Takes on a share that was counted by hand.
+    static counted adopt(T &it) noexcept {
+        NEXTEV_DETAIL_ASSERT(it.owners > 0);
+        counted share;
+        share.it_ = &it;
+        return share;
+    }
+
+    // The opposite: its share must now be counted by hand.
+    T *release() noexcept { return std::exchange(it_, nullptr); }
+
     T *get() const noexcept { return it_; }
+    T &operator*() const noexcept { return *it_; }
     T *operator->() const noexcept { return it_; }
     explicit operator bool() const noexcept { return it_; }
 
 private:
     NEXTEV_DETAIL_NOINLINE static void destroy(T *it) noexcept { delete it; }
+
     T *it_ = nullptr;
 };
 
+NEXTEV_DETAIL_END_THROWS
 } // namespace nextev::detail

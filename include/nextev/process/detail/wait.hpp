@@ -1,89 +1,148 @@
-// What every wait does when it is awaited.
+// What all waits have in common. A wait lives in its process's frame, for one co_await.
 #pragma once
 
-#include "../../detail/number.hpp"
-#include "world.hpp"
-
-#include <cmath>
+#include "process_state.hpp"
 
 namespace nextev::detail {
+NEXTEV_DETAIL_BEGIN_THROWS
 
-// How long a wait may last: ticks, or the bits of a double. It is one word because a compiler
-// copies it from one temporary to the next, which stalls on anything that was written in parts.
-struct limit {
-    static constexpr std::int64_t none = INT64_MAX;
-    std::int64_t bits = none;
+class servers_state;
 
-    limit() = default;
-    explicit limit(std::int64_t length) noexcept : bits(length) {}
-    explicit limit(double length) noexcept
-        : bits(std::bit_cast<std::int64_t>(length == length ? length : NAN)) {}
-
-    nextev_status check(const world &home) const noexcept {
-        if (bits == none || (home.has_ticks ? bits >= 0 : real() >= 0)) return NEXTEV_OK;
-        return (home.has_ticks ? bits != NEXTEV_NO_TIME : real() < 0) ? NEXTEV_TIME_IN_PAST
-                                                                      : NEXTEV_INVALID_TIME;
-    }
-    // A patience that reaches past the end of the clock is none.
-    bool can_run_out(const world &home) const noexcept {
-        if (bits == none) return false;
-        if (!home.has_ticks) return std::isfinite(nextev_calendar_now_f64(home.calendar) + real());
-        return nextev_calendar_now(home.calendar) < INT64_MAX - bits;
-    }
-
-private:
-    double real() const noexcept { return std::bit_cast<double>(bits); }
+// Where a co_await stands in the user's source.
+struct source_place {
+    const char *file = nullptr;
+    int line = 0;
 };
 
-// A parameter that takes a time, an optional one or nothing.
-template <class Time> struct patience : limit {
-    patience() = default;
-    patience(std::nullopt_t) noexcept {}
-    template <class U>
-    requires std::is_convertible_v<U, number<Time>> patience(U &&given)
-        : limit(number<Time>(std::forward<U>(given)).time()) {}
-    template <class U>
-    patience(const std::optional<U> &given) : limit(given ? limit(patience(*given)) : limit()) {}
+// What a wait is for, as simulation::report_waits tells it.
+struct wait_subject {
+    const char *text;
+    const servers_state *servers = nullptr;
+    const process_state *process = nullptr;
+    std::optional<double> amount_there = {};
+    std::optional<double> amount_first_in_line = {};
 };
 
-// `Kind` has `check(strand &)`, which looks for the user's mistakes, and `start(strand &)`, which
-// either ends the wait or puts it in a line. Both give a status.
-template <class Kind> class NEXTEV_DETAIL_THROWS wait : public blocker {
+// Each kind of wait adds `terms`, which it is made from, and two functions that give a status.
+// `check(process)` looks for the user's mistakes. `start()` either ends the wait with end_at_once,
+// or puts it in a line.
+class wait : public link<wait> {
 public:
-    bool await_ready() const noexcept { return false; }
-    template <class Promise> bool await_suspend(std::coroutine_handle<Promise> caller) {
-        return begin(*caller.promise().owner);
-    }
+    source_place place;
+    // When it got in line. A hold, and a use while it works, are not blocked.
+    std::optional<any_time> blocked_since;
+
     wake await_resume() const noexcept { return why_; }
 
+    bool is_over() const noexcept { return is_over_; }
+    wake why() const noexcept { return why_; }
+    process_state &process() const noexcept { return *process_; }
+    virtual wait_subject subject() const noexcept = 0;
+
+    // Its process runs later, in an event of its own.
+    void end(wake why) noexcept {
+        if (is_over_) return;
+        note_end(why, stage::ready);
+        process_->poster.post_now(*process_);
+        leave();
+    }
+    // The caller sees to its process, which is about to run or to be destroyed.
+    void end_for(stage next, wake why) noexcept {
+        note_end(why, next);
+        process_->poster.cancel_event(*process_);
+        leave();
+    }
+    // Says how it ends, now that its timer has run out.
+    virtual wake outcome_of_timer() noexcept { return wake::timed_out; }
+
 protected:
-    explicit wait(limit most) noexcept : limit_(most) {}
-    wait(const wait &) = default;
+    explicit wait(any_time patience) noexcept : patience_(patience) {}
     ~wait() = default;
 
-    limit limit_;
+    // Gives up whatever `start` took, such as a place in line. why() says how it has ended.
+    virtual void leave() noexcept = 0;
+
+    void end_at_once(wake why) noexcept {
+        why_ = why;
+        is_over_ = true;
+    }
+    bool is_suspended() const noexcept { return process_->present_wait() == this; }
+    void note_blocked() noexcept { blocked_since = process_->poster.clock.now(); }
+
+    // For await_suspend, whose answer it gives.
+    template <class Kind> static bool begin(Kind &kind, process_state &process) {
+        if (process.is(stage::cancelled)) return true;
+        wait &it = kind;
+        event_poster &poster = process.poster;
+        NEXTEV_DETAIL_ASSERT(!it.process_);
+        it.process_ = &process;
+        if (!detail::check(kind.check(process))) return false;
+        if (!detail::check(poster.clock.check_length(it.patience_))) return false;
+        if (const std::optional<wake> untold = process.take_untold()) {
+            it.end_at_once(*untold);
+            return false;
+        }
+
+        nextev_status status = kind.start();
+        if (status == NEXTEV_OK && !it.is_over_) {
+            if (poster.clock.can_run_out(it.patience_))
+                status = poster.try_post_in(process, it.patience_);
+            if (status == NEXTEV_OK && process.is_alive()) {
+                process.become(stage::waiting, &it);
+                return true;
+            }
+            it.end_at_once(wake::refused);
+            it.leave();
+        }
+        poster.post_queued();
+        if (process.is(stage::cancelled)) return true;
+        detail::check(status);
+        return false;
+    }
+
+    any_time patience_;
 
 private:
-    // Says whether to suspend.
-    bool begin(strand &it) {
-        if (!it.is_alive) return true;
-        world &home = *it.home;
-        Kind &kind = static_cast<Kind &>(*this);
-        why_ = wake::refused, is_over_ = false;
-        if (!detail::check(kind.check(it)) || !detail::check(limit_.check(home))) return false;
-        if (!it.notices.empty()) return it.notices.front().unlink(), why_ = wake::preempted, false;
-        if (it.interrupts > 0) return it.interrupts--, why_ = wake::interrupted, false;
+    void note_end(wake why, stage next) noexcept {
+        NEXTEV_DETAIL_ASSERT(!is_over_ && is_suspended());
+        end_at_once(why);
+        process_->become(next);
+    }
 
-        nextev_status status = kind.start(it);
-        bool suspends = status == NEXTEV_OK && !is_over_;
-        if (suspends) {
-            blocked_ = &it, it.waiting = this;
-            if (is_hold || limit_.can_run_out(home)) status = home.set_timer(it, limit_.bits);
-            if (status != NEXTEV_OK) suspends = false, abandon(wake::refused);
-        }
-        home.post_woken();
-        return !it.is_alive || (detail::check(status) && suspends);
+    process_state *process_ = nullptr;
+    wake why_ = wake::refused;
+    bool is_over_ = false;
+};
+
+// A kind of wait, as co_await drives it.
+template <class Kind> class awaiter final : public Kind {
+public:
+    using Kind::Kind;
+
+    bool await_ready(const char *file = __builtin_FILE(), int line = __builtin_LINE()) noexcept {
+        this->place = {file, line};
+        return false;
+    }
+    template <class Promise> bool await_suspend(std::coroutine_handle<Promise> caller) {
+        return wait::begin(*this, *caller.promise().process);
     }
 };
 
+// What `hold`, `acquire` and the others return. It has only the terms of a wait, and each co_await
+// makes a wait of its own from them. So processes may share one, and it need not outlive the wait.
+template <class Kind> class [[nodiscard, NEXTEV_DETAIL_MUST_USE]] awaitable {
+public:
+    using needs_await = void;
+
+    explicit awaitable(typename Kind::terms && terms) : terms_(std::move(terms)) {}
+    awaiter<Kind> operator co_await() const & { return awaiter<Kind>(terms_); }
+    awaiter<Kind> operator co_await() && { return awaiter<Kind>(std::move(terms_)); }
+    // For decltype alone.
+    decltype(std::declval<Kind &>().await_resume()) await_resume() const;
+
+private:
+    typename Kind::terms terms_;
+};
+
+NEXTEV_DETAIL_END_THROWS
 } // namespace nextev::detail

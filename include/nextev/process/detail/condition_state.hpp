@@ -1,0 +1,110 @@
+// A condition, and the two ways to wait on it: for a notification, and until a test holds.
+#pragma once
+
+#include "waitable.hpp"
+
+namespace nextev::detail {
+NEXTEV_DETAIL_BEGIN_THROWS
+
+struct condition_state final : waitable {
+    // It has the statistics of both kinds of wait, and the order of the plain ones.
+    wait_line<wait> line;
+    const counted<test_line> tests;
+
+    explicit condition_state(event_poster &its_poster)
+        : waitable(its_poster), line(its_poster.clock), tests(new test_line(its_poster)) {}
+
+    bool is_usable() const noexcept { return line.list(); }
+
+    // Wakes so many plain waits at most, and counts them.
+    std::size_t notify(std::size_t most) noexcept {
+        std::size_t count = 0;
+        for (; count < most && line.first(); count++) line.first()->end(wake::done);
+        tests->start_round();
+        return count;
+    }
+
+    void reset_stats() noexcept override { nextev_queue_list_reset_stats(line.list()); }
+    void reset() noexcept override {
+        // In the order in which they came, whatever their kind.
+        void *first;
+        while (nextev_queue_list_first(line.list(), &first) == NEXTEV_OK)
+            static_cast<wait *>(first)->end(wake::refused);
+        line.reset();
+        if (poster()) poster()->cancel_event(*tests);
+    }
+    void close() noexcept override {
+        tests->is_closed = true;
+        poster()->cancel_event(*tests);
+        waitable::close();
+    }
+};
+
+class notification_wait : public wait_on<condition_state> {
+public:
+    struct terms {
+        counted<condition_state> condition;
+        any_time patience;
+    };
+
+    explicit notification_wait(const terms &given) noexcept
+        : wait_on(given.condition, given.patience) {}
+
+    nextev_status start() noexcept {
+        if (refuse_if_closed()) return NEXTEV_OK;
+        note_blocked();
+        return state_->line.enter(*this);
+    }
+    wait_subject subject() const noexcept override { return {"for a notification"}; }
+
+private:
+    void leave() noexcept override { state_->line.leave(*this); }
+};
+
+template <class Test> class until_wait : public wait_on<condition_state, test_wait> {
+public:
+    struct terms {
+        notification_wait::terms on;
+        Test test;
+    };
+
+    template <class Terms>
+    explicit until_wait(Terms &&given)
+        : wait_on(given.on.condition, given.on.patience), test_(std::forward<Terms>(given).test) {}
+
+    nextev_status start() {
+        if (refuse_if_closed()) return NEXTEV_OK;
+        if (test_()) {
+            state_->line.record_zero_wait();
+            end_at_once(wake::done);
+            return NEXTEV_OK;
+        }
+        note_blocked();
+        const nextev_status status = state_->line.enter(*this);
+        if (status == NEXTEV_OK) state_->tests->enter(*this);
+        return status;
+    }
+    wake await_resume() const {
+        if (exception_) std::rethrow_exception(exception_);
+        return why();
+    }
+    wait_subject subject() const noexcept override { return {"until a test holds"}; }
+
+private:
+    std::optional<wake> test() noexcept override {
+        bool holds = false;
+        exception_ = exception_of([&] { holds = bool(test_()); });
+        if (exception_) return wake::refused;
+        return holds ? std::optional(wake::done) : std::nullopt;
+    }
+    void leave() noexcept override {
+        state_->tests->pass_over(*this);
+        state_->line.leave(*this);
+    }
+
+    Test test_;
+    std::exception_ptr exception_;
+};
+
+NEXTEV_DETAIL_END_THROWS
+} // namespace nextev::detail

@@ -1,0 +1,107 @@
+// A process, and the stages of its life.
+#pragma once
+
+#include "../wake.hpp"
+#include "event_poster.hpp"
+
+#include <coroutine>
+
+namespace nextev::detail {
+NEXTEV_DETAIL_BEGIN_THROWS
+
+class process_state;
+class wait;
+struct request;
+struct untold_tag;
+
+// What the promise of every task has. The frames of a process are a stack.
+struct frame {
+    std::coroutine_handle<> self;
+    process_state *process = nullptr;
+    frame *caller = nullptr;
+    std::exception_ptr exception;
+};
+
+enum class stage : unsigned char {
+    ready,     // It was spawned or woken, and its event is at the present time.
+    running,   // Its code is on the stack, and it has no event.
+    waiting,   // It is suspended in a wait. Its event, if it has one, is that wait's timer.
+    parked,    // It is suspended in an awaitable of the user's own, and has no event.
+    cancelled, // It was cancelled while it ran, and runs on to its next co_await.
+    ended,     // Its frames have been destroyed, or are being so.
+};
+
+// The changes of stage that there are.
+constexpr bool may_become(stage from, stage to) noexcept {
+    constexpr std::pair<stage, stage> changes[] = {
+        {stage::ready, stage::running},     // Its event runs.
+        {stage::ready, stage::ended},       // It is cancelled.
+        {stage::running, stage::waiting},   // It awaits something that takes time.
+        {stage::running, stage::parked},    // It awaits something that is not nextev's.
+        {stage::running, stage::cancelled}, // It is cancelled.
+        {stage::running, stage::ended},     // It returns or throws.
+        {stage::waiting, stage::ready},     // Somebody ends its wait.
+        {stage::waiting, stage::running},   // Its timer runs out, or its test holds.
+        {stage::waiting, stage::ended},     // It is cancelled.
+        {stage::parked, stage::waiting},    // The user has resumed it, and it awaits a wait.
+        {stage::parked, stage::ended},      // It is cancelled.
+        {stage::cancelled, stage::ended},   // It reaches a co_await, or its end.
+    };
+    for (const auto &change : changes)
+        if (change.first == from && change.second == to) return true;
+    return false;
+}
+
+// Its owners are its event, its handles, its requests, and until it has ended its scheduler.
+class process_state final : public event_holder, public link<process_state> {
+public:
+    using event_holder::event_holder;
+
+    frame *top = nullptr;
+    std::coroutine_handle<> next; // set by a task that calls another, or returns to one
+    bool has_returned = false;
+
+    // Interrupts and preemptions that came while it was not waiting. Each will end one wait.
+    std::size_t untold_interrupts = 0;
+    ring<request, untold_tag> untold_preemptions;
+
+    ring<request> requests;
+    ring<wait> joiners;
+
+    bool is(stage it) const noexcept { return stage_ == it; }
+    bool is_alive() const noexcept { return !is(stage::cancelled) && !is(stage::ended); }
+    // Null unless it is waiting.
+    wait *present_wait() const noexcept { return wait_; }
+
+    // `in` is the wait of one that starts to wait.
+    void become(stage it, wait *in = nullptr) noexcept {
+        NEXTEV_DETAIL_ASSERT(may_become(stage_, it));
+        NEXTEV_DETAIL_ASSERT((it == stage::waiting) == (in != nullptr));
+        stage_ = it;
+        wait_ = in;
+    }
+
+    // Uses up a preemption that it has not been told of, or else an interrupt.
+    std::optional<wake> take_untold() noexcept {
+        if (!untold_preemptions.empty()) {
+            untold_preemptions.remove_first();
+            return wake::preempted;
+        }
+        if (untold_interrupts == 0) return std::nullopt;
+        untold_interrupts--;
+        return wake::interrupted;
+    }
+
+    // Runs its code until that suspends. The scheduler defines these three.
+    inline void go_on() noexcept;
+
+private:
+    inline void run() noexcept override;
+    inline void lose_event() noexcept override;
+
+    stage stage_ = stage::ready;
+    wait *wait_ = nullptr;
+};
+
+NEXTEV_DETAIL_END_THROWS
+} // namespace nextev::detail

@@ -1,0 +1,168 @@
+// The processes of one simulation, and how they are started, run and destroyed.
+#pragma once
+
+#include "waitable.hpp"
+
+namespace nextev::detail {
+NEXTEV_DETAIL_BEGIN_THROWS
+
+class scheduler final : public event_poster {
+public:
+    using event_poster::event_poster;
+
+    // Every poster is a scheduler.
+    static scheduler &of(event_poster &poster) noexcept { return static_cast<scheduler &>(poster); }
+
+    std::size_t living_count() const noexcept { return living_count_; }
+    // The process whose code is on the stack, if any.
+    process_state *running() const noexcept { return running_; }
+    // Shows `visit` the wait of each process that is blocked.
+    template <class F> void for_each_blocked(F visit) const {
+        for (const process_state *it = living_.first(); it; it = living_.after(*it))
+            if (it->present_wait() && it->present_wait()->blocked_since) visit(*it->present_wait());
+    }
+
+    void add(waitable &it) noexcept { waitables_.push_back(it); }
+    void reset_stats() noexcept {
+        for (waitable *it = waitables_.first(); it; it = waitables_.after(*it)) {
+            it->reset_stats();
+            it->tell_watchers();
+        }
+    }
+
+    counted<process_state> spawn(frame &first) {
+        const counted<process_state> process(new_process());
+        process->owners++; // until `destroy`
+        process->top = &first;
+        first.process = process.get();
+        living_.push_back(*process);
+        living_count_++;
+        post_now(*process);
+        return process;
+    }
+
+    void interrupt(process_state &process) noexcept {
+        if (wait *const it = process.present_wait())
+            it->end(wake::interrupted);
+        else
+            process.untold_interrupts++;
+    }
+
+    void cancel(process_state &process) noexcept {
+        NEXTEV_DETAIL_ASSERT(process.is_alive());
+        remove_from_living(process);
+        if (process.is(stage::running))
+            process.become(stage::cancelled);
+        else
+            destroy(process);
+    }
+
+    // Tasks return here and never resume one another, since only an optimised build would make that
+    // a jump, and the stack would overflow.
+    void go_on(process_state &process) noexcept {
+        NEXTEV_DETAIL_ASSERT(!running_);
+        post_queued();
+        running_ = &process;
+        process.next = process.top->self;
+        while (process.next && process.is(stage::running))
+            std::exchange(process.next, nullptr).resume();
+        running_ = nullptr;
+        if (!process.is(stage::waiting)) stop_running(process);
+        post_queued();
+    }
+
+    void discard() noexcept override {
+        discard_events([this] {
+            // The newest first, since it may refer to the variables of the one that spawned it.
+            while (process_state *const it = living_.last()) cancel(*it);
+            // An item's destructor may destroy any of them.
+            while (waitable *const it = waitables_.first()) to_discard_.push_back(*it);
+            while (!to_discard_.empty()) {
+                const counted<waitable> it(to_discard_.first());
+                if (state.held.is_closed) {
+                    it->close();
+                } else {
+                    waitables_.push_back(*it);
+                    it->reset();
+                }
+            }
+        });
+    }
+
+private:
+    // Customers come and go in turns, so the last to end mostly has memory for the next.
+    process_state *new_process() {
+        if (!last_ended_ || last_ended_->owners > 1) return new process_state(*this);
+        process_state *const memory = last_ended_.release();
+        std::destroy_at(memory);
+        return std::construct_at(memory, *this);
+    }
+
+    void remove_from_living(process_state &process) noexcept {
+        living_.remove(process);
+        living_count_--;
+    }
+
+    // For one that has suspended in anything but a wait.
+    void stop_running(process_state &process) noexcept {
+        if (process.is(stage::running)) {
+            if (!process.top->self.done()) {
+                process.become(stage::parked);
+                return;
+            }
+            process.has_returned = true;
+            remove_from_living(process);
+        }
+        destroy(process);
+    }
+
+    void destroy(process_state &process) noexcept {
+        const open_call alive(state);
+        auto share = counted<process_state>::adopt(process);
+        if (wait *const it = process.present_wait()) {
+            it->end_for(stage::ended, wake::refused);
+        } else {
+            process.become(stage::ended);
+            cancel_event(process);
+        }
+        // From the top, as an exception would, and with no recursion.
+        while (frame *const top = process.top) {
+            process.top = top->caller;
+            if (top->exception) {
+                defer(top->exception);
+                process.has_returned = false;
+            }
+            top->self.destroy();
+        }
+        while (wait *const joiner = process.joiners.first())
+            joiner->end(process.has_returned ? wake::done : wake::refused);
+        last_ended_ = std::move(share);
+        post_queued();
+    }
+
+    ring<process_state> living_;
+    std::size_t living_count_ = 0;
+    process_state *running_ = nullptr;
+    counted<process_state> last_ended_;
+    ring<waitable> waitables_;
+    ring<waitable> to_discard_;
+};
+
+inline void process_state::go_on() noexcept { scheduler::of(poster).go_on(*this); }
+
+inline void process_state::run() noexcept {
+    if (wait *const it = wait_) {
+        const wake why = it->outcome_of_timer();
+        // A test must change nothing, but one that does may have ended its own wait.
+        if (wait_ != it) return;
+        it->end_for(stage::running, why);
+    } else {
+        become(stage::running);
+    }
+    go_on();
+}
+
+inline void process_state::lose_event() noexcept { scheduler::of(poster).cancel(*this); }
+
+NEXTEV_DETAIL_END_THROWS
+} // namespace nextev::detail

@@ -1,0 +1,164 @@
+// The two ways to wait for servers: acquire and use.
+#pragma once
+
+#include "../guard.hpp"
+#include "../use_result.hpp"
+
+namespace nextev::detail {
+NEXTEV_DETAIL_BEGIN_THROWS
+
+class server_wait : public wait_on<servers_state, request_wait> {
+public:
+    struct terms {
+        counted<servers_state> servers;
+        request_terms request;
+        any_time patience;
+    };
+
+    nextev_status check(const process_state &asker) const noexcept {
+        const bool is_valid = terms_.units > 0 && !std::isnan(terms_.priority);
+        return is_valid ? wait_on::check(asker) : NEXTEV_INVALID_ARGUMENT;
+    }
+    wait_subject subject() const noexcept override {
+        return {.text = "for servers", .servers = state_.get()};
+    }
+
+protected:
+    explicit server_wait(const terms &given) noexcept
+        : wait_on(given.servers, given.patience), terms_(given.request) {}
+    ~server_wait() = default;
+
+    // Has the request granted, put in line or refused. A full line is no error.
+    nextev_status submit() {
+        request_ = &state_->new_request(*this, terms_.units);
+        const nextev_status status = state_->submit(*request_, terms_);
+        if (status != NEXTEV_OK) {
+            drop_request();
+            end_at_once(wake::refused);
+        } else if (request_ && request_->stage == request_stage::in_line) {
+            note_blocked();
+        }
+        return status == NEXTEV_FULL ? NEXTEV_OK : status;
+    }
+    void drop_request() noexcept { state_->drop(*std::exchange(request_, nullptr)); }
+
+    request *request_ = nullptr;
+
+private:
+    request_terms terms_;
+};
+
+class acquire_wait : public server_wait {
+public:
+    explicit acquire_wait(const terms &given) noexcept : server_wait(given) {}
+
+    nextev_status start() { return refuse_if_closed() ? NEXTEV_OK : submit(); }
+#ifdef NEXTEV_STRICT
+    [[nodiscard("the guard releases its servers at once: keep it in a variable")]]
+#endif
+    guard
+    await_resume() noexcept {
+        guard_.why_ = why();
+        return std::move(guard_);
+    }
+
+private:
+    // The guard has the servers from now on, so that a process which is destroyed before it runs
+    // again gives them back.
+    void grant() noexcept override {
+        request_->awaited_by = nullptr;
+        guard_.servers_ = state_;
+        guard_.request_ = std::exchange(request_, nullptr);
+        if (is_suspended())
+            end(wake::done);
+        else
+            end_at_once(wake::done);
+    }
+    void leave() noexcept override {
+        if (request_) drop_request();
+    }
+
+    guard guard_;
+};
+
+// It is in line or at work by turns, and its process's one event is the patience or the work's end.
+template <class Time> class use_wait : public server_wait {
+public:
+    struct terms {
+        server_wait::terms servers;
+        Time length;
+    };
+
+    explicit use_wait(const terms &given) noexcept
+        : server_wait(given.servers), length_(given.length), left_(given.length) {}
+
+    nextev_status check(const process_state &user) const noexcept {
+        nextev_status status = server_wait::check(user);
+        if (status == NEXTEV_OK) status = user.poster.clock.check_length(any_time(length_));
+        if (status != NEXTEV_OK) return status;
+        return user.poster.clock.reaches(any_time(length_)) ? NEXTEV_OK : NEXTEV_INVALID_TIME;
+    }
+    nextev_status start() {
+        if (refuse_if_closed()) return NEXTEV_OK;
+        const nextev_status status = submit();
+        // It may have evicted other servers of its own process.
+        if (const std::optional<wake> untold = process().take_untold()) {
+            process().poster.cancel_event(process());
+            end_at_once(*untold);
+            leave();
+        }
+        return status;
+    }
+    use_result<Time> await_resume() const noexcept { return {why(), waited_, left_}; }
+    wake outcome_of_timer() noexcept override {
+        return blocked_since ? wake::timed_out : wake::done;
+    }
+
+private:
+    Time now() const noexcept { return process().poster.clock.now().template as<Time>(); }
+
+    void grant() noexcept override {
+        working_since_ = now();
+        if (blocked_since) waited_ += working_since_ - blocked_since->template as<Time>();
+        blocked_since.reset();
+        patience_ = {};
+        process().poster.post_in(process(), any_time(left_));
+    }
+    bool pause() noexcept override {
+        count_work();
+        if (left_ == 0) return false;
+        note_blocked();
+        process().poster.cancel_event(process());
+        return true;
+    }
+    void leave() noexcept override {
+        if (why() == wake::done)
+            left_ = 0;
+        else if (blocked_since)
+            waited_ += now() - blocked_since->template as<Time>();
+        else
+            count_work();
+        drop_request();
+    }
+
+    void count_work() noexcept {
+        const Time time = now();
+        if constexpr (std::is_same_v<Time, double>) {
+            const bool is_due = time >= working_since_ + left_;
+            left_ -= time - working_since_;
+            // So little is only rounding.
+            if (is_due || left_ < 1e-9 * length_) left_ = 0;
+        } else {
+            // It may have overrun, if there was no memory for its event.
+            left_ -= (std::min)(left_, time - working_since_);
+        }
+    }
+
+    const Time length_;
+    Time left_;
+    Time waited_ = 0;
+    Time working_since_ = 0;
+};
+
+NEXTEV_DETAIL_END_THROWS
+} // namespace nextev::detail

@@ -1,0 +1,35 @@
+/// \file
+/// What came of a use of servers.
+#pragma once
+
+#include "wake.hpp"
+
+#include <cstdint>
+
+namespace nextev {
+
+/// What servers::use gives.
+template <class Time = std::int64_t> class use_result {
+public:
+    /// Makes the result of a use that was refused.
+    use_result() = default;
+    /// Makes a result from its parts.
+    use_result(wake reason, Time time_in_line, Time work_left) noexcept
+        : why_(reason), waited_(time_in_line), left_(work_left) {}
+
+    /// Says whether all the work was done.
+    explicit operator bool() const noexcept { return why_ == wake::done; }
+    /// Says why the use ended.
+    wake why() const noexcept { return why_; }
+    /// Gives all its time in line, before it was first served and after each eviction.
+    Time waited() const noexcept { return waited_; }
+    /// Gives the work that remains, which is 0 if it is done.
+    Time left() const noexcept { return left_; }
+
+private:
+    wake why_ = wake::refused;
+    Time waited_ = 0;
+    Time left_ = 0;
+};
+
+} // namespace nextev
