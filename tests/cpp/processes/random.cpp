@@ -18,9 +18,14 @@ template <class Time> struct Model {
     std::set<std::pair<const nextev::guard *, size_t>> guards;
     // Amounts that a wait has moved, or may have if its process was destroyed before it could see.
     int fuel = 3, doubt = 0, steps = 0;
+    // The servers that uses have asked for, whether they wait or work.
+    size_t in_use = 0;
     bool is_quiet = false;
 
-    explicit Model(unsigned seed) : random(seed) {}
+    explicit Model(unsigned seed) : random(seed) {
+        bell->watch(*desk);
+        bell->watch(*tank);
+    }
     unsigned draw(unsigned count) { return unsigned(random() % count); }
     std::optional<Time> patience() { return draw(2) ? std::optional<Time>(draw(4)) : std::nullopt; }
 
@@ -34,7 +39,7 @@ template <class Time> struct Model {
     void meddle() {
         Account &other =
             accounts[accounts.size() - 1 - draw(unsigned(std::min<size_t>(accounts.size(), 12)))];
-        switch (draw(9)) {
+        switch (draw(10)) {
         case 0:
             return void(other.handle.cancel());
         case 1:
@@ -46,6 +51,8 @@ template <class Time> struct Model {
             return draw(3) ? desk->set_servers(1 + draw(4)) : desk->break_down(draw(3));
         case 5:
             return desk->set_line_limit(draw(6));
+        case 6:
+            return void(desk->set_priority(other.handle, draw(3)));
         default:
             if (sim->processes() < 12) spawn();
         }
@@ -62,7 +69,7 @@ template <class Time> struct Model {
             const Time start = sim->now();
             const std::optional<Time> limit = patience();
             const bool is_owed = own.interrupts > 0;
-            const unsigned kind = draw(11), amount = 1 + draw(3);
+            const unsigned kind = draw(15), amount = 1 + draw(3);
             wake why = wake::done;
             if (kind == 0) {
                 why = co_await sim->hold(limit.value_or(0));
@@ -92,6 +99,22 @@ template <class Time> struct Model {
                 why = item.why(), CHECK(item.has_value() == (why == wake::done));
             } else if (kind == 7) {
                 why = co_await bell->wait(limit);
+            } else if (kind == 9 || kind == 10) {
+                in_use += amount;
+                const nextev::detail::at_exit forget([&] { in_use -= amount; });
+                const Time length = Time(draw(4));
+                const auto visit = co_await desk->use(length, {.priority = draw(3),
+                                                               .units = amount,
+                                                               .patience = limit,
+                                                               .preempt = kind == 9});
+                why = visit.why();
+                CHECK(visit.waited() + length - visit.left() == sim->now() - start);
+                CHECK(!visit || visit.left() == 0);
+                judge(own, why, start, why == wake::timed_out ? limit : std::nullopt);
+                continue;
+            } else if (kind == 11 || kind == 12) {
+                const auto test = [this, amount] { return desk->idle() + tank->value() == amount; };
+                why = co_await bell->wait_until(test, limit);
             } else if (const Account &last = accounts.back(); kind == 8 && &last != &own) {
                 why = co_await last.handle.join(limit.value_or(9));
                 CHECK((why != wake::done && why != wake::refused) || last.handle.done());
@@ -114,10 +137,12 @@ template <class Time> struct Model {
         for (const Account &it : accounts) living += !it.handle.done();
         // Those who were granted servers just now have no guard until they run.
         const bool is_settled = sim->empty() || sim->peek()->time > sim->now();
-        CHECK(is_settled ? desk->busy() == held : desk->busy() >= held);
+        CHECK(desk->busy() >= held && (!is_settled || desk->busy() <= held + in_use));
         // This would serve whoever had been left first in line while they fit.
         const size_t waiting = desk->waiting();
-        desk->set_servers(desk->server_stats().servers);
+        is_quiet = true;
+        desk->set_servers(desk->on_duty());
+        is_quiet = false;
         CHECK(desk->waiting() == waiting);
         CHECK(sim->processes() == living && living <= sim->size() + sim->blocked());
         CHECK(std::abs(tank->value() - fuel) <= doubt && tank->value() >= 0 && tank->value() <= 6);

@@ -88,7 +88,7 @@ private:
 
     static std::string describe(const wait_subject &subject) {
         std::string text = std::string("waiting ") + subject.text;
-        if (subject.process) text += ", which is " + doing(*subject.process);
+        if (subject.process) text += ", which " + doing(*subject.process);
         if (subject.amount_there)
             text += ", which has " + text_of(*subject.amount_there) +
                     "; the first in line asks for " + text_of(*subject.amount_first_in_line);
@@ -102,7 +102,7 @@ private:
         for (const void *word : requests) {
             const request &it = *static_cast<const request *>(word);
             if (it.stage != request_stage::holding) break;
-            holders.emplace_back("held by a process that is " + doing(*it.owner) + '\n', it.units);
+            holders.emplace_back("held by a process that " + doing(*it.owner) + '\n', it.units);
         }
         return "waiting for servers, with " + std::to_string(servers.on_duty()) + " on duty\n" +
                merge(std::move(holders), "    ");
@@ -110,9 +110,9 @@ private:
 
     static std::string doing(const process_state &process) {
         if (const wait *const it = process.present_wait())
-            return (it->blocked_since ? "blocked at " : "waiting at ") + text_of(it->place);
-        if (process.is(stage::parked)) return "suspended outside nextev";
-        return process.is_alive() ? "running or ready to run" : "over";
+            return (it->blocked_since ? "is blocked at " : "waits at ") + text_of(it->place);
+        if (process.is(stage::parked)) return "is suspended outside nextev";
+        return process.is_alive() ? "is running or ready to run" : "has ended";
     }
 };
 

@@ -1,0 +1,102 @@
+// Several processes await one wait, which may be gone before they wake. Each gets its own.
+#include "story.hpp"
+
+struct Cases : Story<int64_t> {
+    nextev::servers<> desk{sim, 1};
+    nextev::condition<> bell{sim};
+    nextev::container<> tank{sim};
+    nextev::store<std::string> shelf{sim, 1};
+    const std::string name = std::string(100, 'x');
+
+    static wake why_of(wake why) { return why; }
+    static wake why_of(const auto &result) { return result.why(); }
+
+    task<> waiter(char who, const auto &wait) {
+        const auto result = co_await wait;
+        note(who, why_of(result));
+    }
+    // Process a awaits it at time 0, and b at time 1.
+    template <class Wait> void share(const Wait wait) {
+        sim.spawn(waiter('a', wait));
+        sim.post(1, [&] { sim.spawn(waiter('b', wait)); });
+        sim.run_until(1);
+    }
+
+    void a_hold() {
+        share(sim.hold(8));
+        CHECK(tells("a+8 b+9"));
+    }
+    void an_acquire() {
+        desk.set_servers(0);
+        share(desk.acquire());
+        desk.set_servers(1);
+        CHECK(tells("a+1 b+1") && desk.server_stats().released == 2);
+    }
+    void a_use() {
+        share(desk.use(3));
+        CHECK(tells("a+3 b+6"));
+    }
+    void a_wait() {
+        share(bell.wait(5));
+        bell.notify_one();
+        CHECK(tells("a+1 bT6"));
+    }
+    void a_wait_until() {
+        share(bell.wait_until([this, own = name] { return own == name && sim.now() > 5; }, 5));
+        CHECK(tells("aT5 b+6"));
+    }
+    void a_join() {
+        const auto hold = sim.hold(4);
+        share(sim.spawn(waiter('h', hold)).join());
+        CHECK(tells("h+4 a+4 b+4"));
+    }
+    task<> fill() { co_await tank.put(5); }
+    void a_get_of_an_amount() {
+        share(tank.get(2));
+        sim.spawn(fill());
+        CHECK(tells("a+1 b+1") && tank.value() == 1);
+    }
+    void a_get_of_an_item() {
+        share(shelf.get(3));
+        CHECK(tells("aT3 bT4"));
+    }
+    task<> take_two() {
+        for (int i = 0; i < 2; i++) {
+            const auto item = co_await shelf.get();
+            CHECK(item == name);
+        }
+    }
+    void a_put_of_a_copy() {
+        share(shelf.put(name));
+        sim.spawn(take_two());
+        CHECK(tells("a+0 b+1") && sim.processes() == 0);
+    }
+
+    // An awaitable of the user's own.
+    struct Park : std::suspend_always {
+        std::coroutine_handle<> &parked;
+        void await_suspend(std::coroutine_handle<> it) const { parked = it; }
+    };
+    task<> parker(std::coroutine_handle<> &parked) {
+        const Park park{{}, parked};
+        co_await park;
+        note('p', co_await sim.hold(1));
+    }
+    void a_process_that_the_user_has_suspended_may_be_resumed_or_cancelled() {
+        std::coroutine_handle<> first, second;
+        sim.spawn(parker(first));
+        const nextev::process doomed = sim.spawn(parker(second));
+        sim.run();
+        first.resume();
+        CHECK(doomed.cancel() && tells("p+1") && sim.processes() == 0);
+    }
+};
+
+int main() {
+    for (const auto test :
+         {&Cases::a_hold, &Cases::an_acquire, &Cases::a_use, &Cases::a_wait, &Cases::a_wait_until,
+          &Cases::a_join, &Cases::a_get_of_an_amount, &Cases::a_get_of_an_item,
+          &Cases::a_put_of_a_copy,
+          &Cases::a_process_that_the_user_has_suspended_may_be_resumed_or_cancelled})
+        (Cases().*test)();
+}
