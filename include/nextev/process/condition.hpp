@@ -21,7 +21,7 @@ public:
 
     /// Waits for a notification, for at most `patience` if that is given.
     detail::awaitable<detail::notification_wait> wait(limit patience = {}) const noexcept {
-        return detail::awaitable<detail::notification_wait>({state_.share(), patience});
+        return {state_.share(), patience};
     }
     /// Waits until `test()` is true, for at most `patience` if that is given. It gives wake::done
     /// only if the test holds at the moment when the process goes on. The test is copied, and must
@@ -36,8 +36,7 @@ public:
     detail::awaitable<detail::until_wait<Test>> wait_until(Test test, limit patience = {}) const {
         static_assert(std::is_constructible_v<bool, std::invoke_result_t<Test &>>,
                       "a test takes no arguments, and says whether it holds");
-        return detail::awaitable<detail::until_wait<Test>>(
-            {{state_.share(), patience}, std::move(test)});
+        return {state_.share(), std::move(test), patience};
     }
 
     /// Wakes the process that has been in wait() longest, and returns false if there is none. It

@@ -30,15 +30,9 @@ struct container_state final : stock_state {
 
 class container_wait : public stock_wait<container_state> {
 public:
-    struct terms {
-        counted<container_state> container;
-        bool is_put;
-        double amount;
-        any_time patience;
-    };
-
-    explicit container_wait(const terms &given) noexcept
-        : stock_wait(given.container, given.is_put, given.patience), amount_(given.amount) {}
+    container_wait(const counted<container_state> &container, bool is_put, double amount,
+                   any_time limit) noexcept
+        : stock_wait(container, is_put, limit), amount_(amount) {}
 
     nextev_status check(const process_state &asker) const noexcept {
         const double capacity = state_ ? state_->amount.capacity() : HUGE_VAL;
@@ -87,12 +81,12 @@ public:
 
     /// Waits until the amount is there, for at most `patience` if that is given, and takes it.
     transfer get(double wanted, detail::patience<Time> patience = {}) const noexcept {
-        return transfer({share(), false, wanted, patience});
+        return {share(), false, wanted, patience};
     }
     /// Waits until there is room for the amount, for at most `patience` if that is given, and adds
     /// it.
     transfer put(double added, detail::patience<Time> patience = {}) const noexcept {
-        return transfer({share(), true, added, patience});
+        return {share(), true, added, patience};
     }
     /// Gives the present amount.
     double value() const noexcept { return nextev_level_value(amount()); }

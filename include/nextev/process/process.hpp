@@ -2,6 +2,7 @@
 /// The handle of a process.
 #pragma once
 
+#include "detail/awaitable.hpp"
 #include "task.hpp"
 
 namespace nextev {
@@ -13,37 +14,35 @@ NEXTEV_DETAIL_BEGIN_THROWS
 class join_wait : public wait {
 public:
     // The handle does not know the clock, so the patience comes for both.
-    struct terms {
-        counted<process_state> target;
-        any_time in_ticks = {};
-        any_time in_f64 = {};
-    };
-
-    explicit join_wait(const terms &given) noexcept : wait({}), terms_(given) {}
+    explicit join_wait(const counted<process_state> &target, any_time in_ticks = {},
+                       any_time in_f64 = {}) noexcept
+        : wait(any_time()), target_(target), in_ticks_(in_ticks), in_f64_(in_f64) {}
 
     nextev_status check(const process_state &joiner) noexcept {
-        patience_ = joiner.poster.clock.has_ticks ? terms_.in_ticks : terms_.in_f64;
-        const bool is_foreign = is_target_alive() && &terms_.target->poster != &joiner.poster;
-        return is_foreign || terms_.target.get() == &joiner ? NEXTEV_INVALID_ARGUMENT : NEXTEV_OK;
+        patience_ = joiner.poster.clock.has_ticks ? in_ticks_ : in_f64_;
+        const bool is_foreign = is_target_alive() && &target_->poster != &joiner.poster;
+        return is_foreign || target_.get() == &joiner ? NEXTEV_INVALID_ARGUMENT : NEXTEV_OK;
     }
     nextev_status start() noexcept {
         if (is_target_alive()) {
-            terms_.target->joiners.push_back(*this);
+            target_->joiners.push_back(*this);
             note_blocked();
         } else {
-            end_at_once(terms_.target && terms_.target->has_returned ? wake::done : wake::refused);
+            end_at_once(target_ && target_->has_returned ? wake::done : wake::refused);
         }
         return NEXTEV_OK;
     }
     wait_subject subject() const noexcept override {
-        return {.text = "for the end of a process", .process = terms_.target.get()};
+        return {.text = "for the end of a process", .process = target_.get()};
     }
 
 private:
-    bool is_target_alive() const noexcept { return terms_.target && terms_.target->is_alive(); }
+    bool is_target_alive() const noexcept { return target_ && target_->is_alive(); }
     void leave() noexcept override { unlink(); }
 
-    terms terms_;
+    counted<process_state> target_;
+    any_time in_ticks_;
+    any_time in_f64_;
 };
 
 NEXTEV_DETAIL_END_THROWS
@@ -77,24 +76,22 @@ public:
 
     /// Waits for the process to end, as `co_await` on this handle does. It gives wake::refused if
     /// the process was cancelled, or ended with an exception.
-    joining join() const noexcept { return joining({state_}); }
+    joining join() const noexcept { return joining(state_); }
     /// Waits for the process to end, for at most `patience`.
     template <class Number> joining join(Number patience) const {
         const detail::patience<double> real(patience);
         if constexpr (std::is_integral_v<Number>) {
-            return joining({state_, detail::patience<std::int64_t>(patience), real});
+            return joining(state_, detail::patience<std::int64_t>(patience), real);
         } else {
             const std::int64_t ticks = patience >= 0x1p63 ? INT64_MAX
                                        : patience >= 0    ? std::int64_t(patience)
                                        : patience < 0     ? -1
                                                           : NEXTEV_NO_TIME;
-            return joining({state_, detail::any_time(ticks), real});
+            return joining(state_, detail::any_time(ticks), real);
         }
     }
     /// Does as join().
-    detail::awaiter<detail::join_wait> operator co_await() const noexcept {
-        return join().operator co_await();
-    }
+    joining operator co_await() const noexcept { return join(); }
 
 private:
     template <class Time> friend class simulation;

@@ -75,22 +75,22 @@ public:
     /// servers that the process holds by a guard.
     template <class = void>
     using_servers use(when length, const acquire_options<Time> &options) const noexcept {
-        return using_servers({terms(options.priority, options), length.time()});
+        return {state_.share(), options, length.time()};
     }
     /// Does the same with no options, or with options in braces.
     using_servers use(when length,
                       const detail::options_in_braces<Time> &options = {}) const noexcept {
-        return using_servers({terms(options.priority.value, options), length.time()});
+        return {state_.share(), options, length.time()};
     }
 
     /// Waits for servers, and gives a nextev::guard. A full line answers wake::refused. A request
     /// for more servers than are on duty waits for set_servers().
     template <class = void> acquiring acquire(const acquire_options<Time> &options) const noexcept {
-        return acquiring(terms(options.priority, options));
+        return {state_.share(), options};
     }
     /// Does the same with no options, or with options in braces.
     acquiring acquire(const detail::options_in_braces<Time> &options = {}) const noexcept {
-        return acquiring(terms(options.priority.value, options));
+        return {state_.share(), options};
     }
 
     /// Sets the number on duty, as a new shift or a repair does. If that is fewer than are busy,
@@ -147,11 +147,6 @@ private:
 
     nextev_resource *get() const noexcept {
         return state_.get() ? state_.get()->resource() : nullptr;
-    }
-
-    template <class Options>
-    detail::server_wait::terms terms(double priority, const Options &options) const noexcept {
-        return {state_.share(), {priority, options.units.value, options.preempt}, options.patience};
     }
 
     void set_on_duty(amount count, bool evicts) {

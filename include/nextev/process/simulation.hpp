@@ -11,29 +11,43 @@ namespace nextev {
 namespace detail {
 NEXTEV_DETAIL_BEGIN_THROWS
 
-class hold_wait : public wait {
+// It is by far the commonest wait, and is in no line, so its process keeps what little it has.
+class hold_wait {
 public:
-    struct terms {
-        const event_poster *poster;
-        any_time length;
-    };
+    hold_wait(const event_poster *poster, any_time length) noexcept
+        : poster_(poster), length_(length) {}
+    hold_wait(const hold_wait &other) noexcept : hold_wait(other.poster_, other.length_) {}
 
-    explicit hold_wait(const terms &given) noexcept : wait({}), terms_(given) {}
+    wake await_resume() noexcept { return std::exchange(process_, nullptr)->hold_outcome; }
 
-    nextev_status check(const process_state &holder) const noexcept {
-        if (&holder.poster != terms_.poster) return NEXTEV_INVALID_ARGUMENT;
-        return holder.poster.clock.check_length(terms_.length);
+protected:
+    bool has_started() const noexcept { return process_; }
+
+    // For await_suspend, whose answer it gives.
+    static bool begin(hold_wait &it, process_state &process) {
+        event_poster &poster = process.poster;
+        it.process_ = &process;
+        nextev_status status =
+            &poster == it.poster_ ? poster.clock.check_length(it.length_) : NEXTEV_INVALID_ARGUMENT;
+        if (status == NEXTEV_OK && process.has_untold()) {
+            process.hold_outcome = process.take_untold();
+            return false;
+        }
+        if (status == NEXTEV_OK) status = poster.try_post_in(process, it.length_);
+        if (status != NEXTEV_OK) {
+            process.hold_outcome = wake::refused;
+            fail(status);
+            return false;
+        }
+        process.hold_outcome = wake::done;
+        process.become(stage::in_hold);
+        return true;
     }
-    nextev_status start() noexcept {
-        return process().poster.try_post_in(process(), terms_.length);
-    }
-    wake outcome_of_timer() noexcept override { return wake::done; }
-    wait_subject subject() const noexcept override { return {"for time to pass"}; }
 
 private:
-    void leave() noexcept override {}
-
-    terms terms_;
+    const event_poster *poster_;
+    any_time length_;
+    process_state *process_ = nullptr;
 };
 
 template <class State> class waitable_handle;
@@ -77,7 +91,7 @@ public:
     /// Waits for a length of time, which counts from the `co_await`. With 0, it lets the events
     /// that are due now run first.
     detail::awaitable<detail::hold_wait> hold(when length) const noexcept {
-        return detail::awaitable<detail::hold_wait>({scheduler(), detail::any_time(length.time())});
+        return {scheduler(), detail::any_time(length.time())};
     }
 
     /// Counts the processes that have not ended.

@@ -23,20 +23,18 @@ public:
         : basic_stock<detail::store_state<T>>(source, capacity.fits ? capacity.value : 0) {}
 
     /// Waits for an item, for at most `patience` if that is given, and gives a nextev::received.
-    getting get(limit patience = {}) const noexcept { return getting({this->share(), patience}); }
+    getting get(limit patience = {}) const noexcept { return {this->share(), patience}; }
     /// Waits for room, for at most `patience` if that is given, and only then moves the item in. A
     /// put that fails leaves the item with you, so the item must last until the put is over.
     ///
     /// Give a struct a name, and put it with `std::move`. GCC 12 and older miscompile one that is
     /// made with braces inside the `co_await`.
     putting put(T &&item, limit patience = {}) const {
-        return putting({this->share(), patience, std::addressof(item)});
+        return {this->share(), std::addressof(item), patience};
     }
     /// Puts a copy of the item.
     putting put(const T &item, limit patience = {}) const {
-        const auto copy = [](const T &from, std::optional<T> &to) { to.emplace(from); };
-        return putting(
-            {this->share(), patience, nullptr, std::optional<T>(std::in_place, item), copy});
+        return {this->share(), std::in_place, item, patience};
     }
     /// Counts the items.
     std::size_t size() const noexcept { return this->share() ? this->share()->size() : 0; }

@@ -60,9 +60,7 @@ public:
             detail::process_state &process = *caller.process;
             callee = std::exchange(source.promise_, nullptr);
             if (!callee) {
-                detail::fail(NEXTEV_INVALID_ARGUMENT);
-                // If the refusal does not throw, there is no value to go on with.
-                if (process.is_alive()) detail::scheduler::of(process.poster).cancel(process);
+                detail::scheduler::of(process.poster).refuse_to_go_on(process);
                 return;
             }
             callee->process = &process;

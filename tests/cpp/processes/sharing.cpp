@@ -72,7 +72,31 @@ struct Cases : Story<int64_t> {
         CHECK(tells("a+0 b+1") && sim.processes() == 0);
     }
 
-    // An awaitable of the user's own.
+    task<> mover(char who, auto &wait) {
+        const wake why = co_await std::move(wait);
+        note(who, why);
+    }
+    void a_wait_that_is_awaited_through_a_move_is_not_shared() {
+        auto hold = sim.hold(8);
+        auto wait = bell.wait(9);
+        for (const char who : {'a', 'b'}) sim.spawn(mover(who, hold));
+        for (const char who : {'c', 'd'}) sim.spawn(mover(who, wait));
+        int refusals = 0;
+        while (refuses(NEXTEV_INVALID_ARGUMENT, [this] { sim.run(); })) refusals++;
+        // Some compilers move it into a wait of its own.
+        CHECK(refusals == 2 ? tells("a+8 cT9") : refusals == 0 && tells("a+8 b+8 cT9 dT9"));
+    }
+
+    struct Minutes {
+        nextev::simulation<> &of;
+        int count;
+        auto operator co_await() const { return of.hold(60 * count); }
+    };
+    void an_awaitable_of_the_users_own_may_stand_for_a_wait() {
+        share(Minutes{sim, 2});
+        CHECK(tells("a+120 b+121"));
+    }
+
     struct Park : std::suspend_always {
         std::coroutine_handle<> &parked;
         void await_suspend(std::coroutine_handle<> it) const { parked = it; }
@@ -96,7 +120,8 @@ int main() {
     for (const auto test :
          {&Cases::a_hold, &Cases::an_acquire, &Cases::a_use, &Cases::a_wait, &Cases::a_wait_until,
           &Cases::a_join, &Cases::a_get_of_an_amount, &Cases::a_get_of_an_item,
-          &Cases::a_put_of_a_copy,
+          &Cases::a_put_of_a_copy, &Cases::a_wait_that_is_awaited_through_a_move_is_not_shared,
+          &Cases::an_awaitable_of_the_users_own_may_stand_for_a_wait,
           &Cases::a_process_that_the_user_has_suspended_may_be_resumed_or_cancelled})
         (Cases().*test)();
 }

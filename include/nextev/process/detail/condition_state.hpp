@@ -42,13 +42,8 @@ struct condition_state final : waitable {
 
 class notification_wait : public wait_on<condition_state> {
 public:
-    struct terms {
-        counted<condition_state> condition;
-        any_time patience;
-    };
-
-    explicit notification_wait(const terms &given) noexcept
-        : wait_on(given.condition, given.patience) {}
+    notification_wait(const counted<condition_state> &condition, any_time limit) noexcept
+        : wait_on(condition, limit) {}
 
     nextev_status start() noexcept {
         if (refuse_if_closed()) return NEXTEV_OK;
@@ -63,14 +58,10 @@ private:
 
 template <class Test> class until_wait : public wait_on<condition_state, test_wait> {
 public:
-    struct terms {
-        notification_wait::terms on;
-        Test test;
-    };
-
-    template <class Terms>
-    explicit until_wait(Terms &&given)
-        : wait_on(given.on.condition, given.on.patience), test_(std::forward<Terms>(given).test) {}
+    until_wait(const counted<condition_state> &condition, Test &&given, any_time limit)
+        : wait_on(condition, limit), test_(std::move(given)) {}
+    until_wait(const until_wait &other) : wait_on(other), test_(other.test_) {}
+    until_wait(until_wait &&other) : wait_on(other), test_(std::move(other.test_)) {}
 
     nextev_status start() {
         if (refuse_if_closed()) return NEXTEV_OK;

@@ -218,10 +218,11 @@ private:
                 return;
             }
         }
-        if (std::exchange(it.wish_, wish::no_event) == wish::no_event) return;
+        const wish was = std::exchange(it.wish_, wish::no_event);
+        NEXTEV_DETAIL_ASSERT(!is_due || was != wish::no_event);
         if (is_due)
             it.run();
-        else
+        else if (was != wish::no_event)
             it.lose_event();
     }
 

@@ -22,10 +22,17 @@ struct frame {
     std::exception_ptr exception;
 };
 
+// Where a co_await stands in the user's source.
+struct source_place {
+    const char *file;
+    int line;
+};
+
 enum class stage : unsigned char {
     ready,     // It was spawned or woken, and its event is at the present time.
     running,   // Its code is on the stack, and it has no event.
-    waiting,   // It is suspended in a wait. Its event, if it has one, is that wait's timer.
+    in_hold,   // It is suspended in a hold, and its event is the hold's end.
+    waiting,   // It is suspended in any other wait. Its event, if it has one, is that wait's timer.
     parked,    // It is suspended in an awaitable of the user's own, and has no event.
     cancelled, // It was cancelled while it ran, and runs on to its next co_await.
     ended,     // Its frames have been destroyed, or are being so.
@@ -36,14 +43,19 @@ constexpr bool may_become(stage from, stage to) noexcept {
     constexpr std::pair<stage, stage> changes[] = {
         {stage::ready, stage::running},     // Its event runs.
         {stage::ready, stage::ended},       // It is cancelled.
-        {stage::running, stage::waiting},   // It awaits something that takes time.
+        {stage::running, stage::in_hold},   // It awaits a hold.
+        {stage::running, stage::waiting},   // It awaits a wait that cannot end at once.
         {stage::running, stage::parked},    // It awaits something that is not nextev's.
         {stage::running, stage::cancelled}, // It is cancelled.
         {stage::running, stage::ended},     // It returns or throws.
+        {stage::in_hold, stage::ready},     // It is interrupted or preempted.
+        {stage::in_hold, stage::running},   // Its event runs.
+        {stage::in_hold, stage::ended},     // It is cancelled.
         {stage::waiting, stage::ready},     // Somebody ends its wait.
         {stage::waiting, stage::running},   // Its timer runs out, or its test holds.
         {stage::waiting, stage::ended},     // It is cancelled.
-        {stage::parked, stage::waiting},    // The user has resumed it, and it awaits a wait.
+        {stage::parked, stage::in_hold},    // The user has resumed it, and it awaits a hold,
+        {stage::parked, stage::waiting},    // or another wait.
         {stage::parked, stage::ended},      // It is cancelled.
         {stage::cancelled, stage::ended},   // It reaches a co_await, or its end.
     };
@@ -59,6 +71,8 @@ public:
 
     frame *top = nullptr;
     std::coroutine_handle<> next; // set by a task that calls another, or returns to one
+    source_place place = {};      // of its latest wait
+    wake hold_outcome = wake::done;
     bool has_returned = false;
 
     // Interrupts and preemptions that came while it was not waiting. Each will end one wait.
@@ -81,18 +95,23 @@ public:
         wait_ = in;
     }
 
+    bool has_untold() const noexcept {
+        return untold_interrupts > 0 || !untold_preemptions.empty();
+    }
     // Uses up a preemption that it has not been told of, or else an interrupt.
-    std::optional<wake> take_untold() noexcept {
-        if (!untold_preemptions.empty()) {
-            untold_preemptions.remove_first();
-            return wake::preempted;
+    wake take_untold() noexcept {
+        NEXTEV_DETAIL_ASSERT(has_untold());
+        if (untold_preemptions.empty()) {
+            untold_interrupts--;
+            return wake::interrupted;
         }
-        if (untold_interrupts == 0) return std::nullopt;
-        untold_interrupts--;
-        return wake::interrupted;
+        untold_preemptions.remove_first();
+        return wake::preempted;
     }
 
-    // Runs its code until that suspends. The scheduler defines these three.
+    // Ends its present hold or other wait, and says whether it had one. It is in wait.hpp.
+    inline bool cut_short(wake why) noexcept;
+    // Runs its code until that suspends. This and the next two are in scheduler.hpp.
     inline void go_on() noexcept;
 
 private:

@@ -19,7 +19,7 @@ public:
         std::vector<const wait *> blocked;
         simulation.for_each_blocked([&blocked](const wait &it) { blocked.push_back(&it); });
         const auto by_place = [](const wait *one, const wait *other) {
-            return key(one->place) < key(other->place);
+            return key(one->process().place) < key(other->process().place);
         };
         std::stable_sort(blocked.begin(), blocked.end(), by_place);
 
@@ -82,7 +82,7 @@ private:
             subjects.emplace_back(describe(**first), std::size_t(end - first));
             first = end;
         }
-        return text_of(waits.front()->place) + ": " + std::to_string(waits.size()) +
+        return text_of(waits.front()->process().place) + ": " + std::to_string(waits.size()) +
                " blocked since " + text_of(since) + '\n' + merge(std::move(subjects), "  ");
     }
 
@@ -109,8 +109,9 @@ private:
     }
 
     static std::string doing(const process_state &process) {
-        if (const wait *const it = process.present_wait())
-            return (it->blocked_since ? "is blocked at " : "waits at ") + text_of(it->place);
+        const wait *const it = process.present_wait();
+        if (it && it->blocked_since) return "is blocked at " + text_of(process.place);
+        if (it || process.is(stage::in_hold)) return "waits at " + text_of(process.place);
         if (process.is(stage::parked)) return "is suspended outside nextev";
         return process.is_alive() ? "is running or ready to run" : "has ended";
     }

@@ -42,10 +42,7 @@ public:
     }
 
     void interrupt(process_state &process) noexcept {
-        if (wait *const it = process.present_wait())
-            it->end(wake::interrupted);
-        else
-            process.untold_interrupts++;
+        if (!process.cut_short(wake::interrupted)) process.untold_interrupts++;
     }
 
     void cancel(process_state &process) noexcept {
@@ -57,6 +54,13 @@ public:
             destroy(process);
     }
 
+    // For a co_await of something that is used up. If the refusal does not throw, there is no
+    // result to go on with.
+    NEXTEV_DETAIL_COLD void refuse_to_go_on(process_state &process) {
+        fail(NEXTEV_INVALID_ARGUMENT);
+        if (process.is_alive()) cancel(process);
+    }
+
     // Tasks return here and never resume one another, since only an optimised build would make that
     // a jump, and the stack would overflow.
     void go_on(process_state &process) noexcept {
@@ -64,10 +68,10 @@ public:
         post_queued();
         running_ = &process;
         process.next = process.top->self;
-        while (process.next && process.is(stage::running))
+        while (process.is(stage::running) && process.next)
             std::exchange(process.next, nullptr).resume();
         running_ = nullptr;
-        if (!process.is(stage::waiting)) stop_running(process);
+        if (process.is(stage::running) || process.is(stage::cancelled)) stop_running(process);
         post_queued();
     }
 
@@ -104,7 +108,7 @@ private:
     }
 
     // For one that has suspended in anything but a wait.
-    void stop_running(process_state &process) noexcept {
+    NEXTEV_DETAIL_NOINLINE void stop_running(process_state &process) noexcept {
         if (process.is(stage::running)) {
             if (!process.top->self.done()) {
                 process.become(stage::parked);

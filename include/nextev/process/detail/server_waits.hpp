@@ -9,14 +9,8 @@ NEXTEV_DETAIL_BEGIN_THROWS
 
 class server_wait : public wait_on<servers_state, request_wait> {
 public:
-    struct terms {
-        counted<servers_state> servers;
-        request_terms request;
-        any_time patience;
-    };
-
     nextev_status check(const process_state &asker) const noexcept {
-        const bool is_valid = terms_.units > 0 && !std::isnan(terms_.priority);
+        const bool is_valid = units_ > 0 && !std::isnan(priority_);
         return is_valid ? wait_on::check(asker) : NEXTEV_INVALID_ARGUMENT;
     }
     wait_subject subject() const noexcept override {
@@ -24,14 +18,20 @@ public:
     }
 
 protected:
-    explicit server_wait(const terms &given) noexcept
-        : wait_on(given.servers, given.patience), terms_(given.request) {}
+    // `Options` is one of the two that the servers take.
+    template <class Options>
+    server_wait(const counted<servers_state> &servers, const Options &options) noexcept
+        : wait_on(servers, options.patience), priority_(number<double>(options.priority).value),
+          units_(options.units.value), preempts_(options.preempt) {}
+    server_wait(const server_wait &other) noexcept
+        : wait_on(other), priority_(other.priority_), units_(other.units_),
+          preempts_(other.preempts_) {}
     ~server_wait() = default;
 
     // Has the request granted, put in line or refused. A full line is no error.
     nextev_status submit() {
-        request_ = &state_->new_request(*this, terms_.units);
-        const nextev_status status = state_->submit(*request_, terms_);
+        request_ = &state_->new_request(*this, units_);
+        const nextev_status status = state_->submit(*request_, priority_, preempts_);
         if (status != NEXTEV_OK) {
             drop_request();
             end_at_once(wake::refused);
@@ -45,12 +45,17 @@ protected:
     request *request_ = nullptr;
 
 private:
-    request_terms terms_;
+    double priority_;
+    std::size_t units_;
+    bool preempts_;
 };
 
 class acquire_wait : public server_wait {
 public:
-    explicit acquire_wait(const terms &given) noexcept : server_wait(given) {}
+    template <class Options>
+    acquire_wait(const counted<servers_state> &servers, const Options &options) noexcept
+        : server_wait(servers, options) {}
+    acquire_wait(const acquire_wait &other) noexcept : server_wait(other) {}
 
     nextev_status start() { return refuse_if_closed() ? NEXTEV_OK : submit(); }
 #ifdef NEXTEV_STRICT
@@ -84,13 +89,10 @@ private:
 // It is in line or at work by turns, and its process's one event is the patience or the work's end.
 template <class Time> class use_wait : public server_wait {
 public:
-    struct terms {
-        server_wait::terms servers;
-        Time length;
-    };
-
-    explicit use_wait(const terms &given) noexcept
-        : server_wait(given.servers), length_(given.length), left_(given.length) {}
+    template <class Options>
+    use_wait(const counted<servers_state> &servers, const Options &options, Time length) noexcept
+        : server_wait(servers, options), length_(length) {}
+    use_wait(const use_wait &other) noexcept : server_wait(other), length_(other.length_) {}
 
     nextev_status check(const process_state &user) const noexcept {
         nextev_status status = server_wait::check(user);
@@ -102,9 +104,9 @@ public:
         if (refuse_if_closed()) return NEXTEV_OK;
         const nextev_status status = submit();
         // It may have evicted other servers of its own process.
-        if (const std::optional<wake> untold = process().take_untold()) {
+        if (process().has_untold()) {
             process().poster.cancel_event(process());
-            end_at_once(*untold);
+            end_at_once(process().take_untold());
             leave();
         }
         return status;
@@ -121,7 +123,6 @@ private:
         working_since_ = now();
         if (blocked_since) waited_ += working_since_ - blocked_since->template as<Time>();
         blocked_since.reset();
-        patience_ = {};
         process().poster.post_in(process(), any_time(left_));
     }
     bool pause() noexcept override {
@@ -155,7 +156,7 @@ private:
     }
 
     const Time length_;
-    Time left_;
+    Time left_ = length_;
     Time waited_ = 0;
     Time working_since_ = 0;
 };

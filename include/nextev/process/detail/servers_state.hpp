@@ -18,6 +18,7 @@ public:
 
 protected:
     using wait::wait;
+    request_wait(const request_wait &) = default;
     ~request_wait() = default;
 };
 
@@ -41,12 +42,6 @@ struct request : link<request>, link<untold_tag> {
         process.requests.push_back(*this);
         owner = counted<process_state>(&process);
     }
-};
-
-struct request_terms {
-    double priority;
-    std::size_t units;
-    bool preempts;
 };
 
 class servers_state final : public waitable {
@@ -75,14 +70,14 @@ public:
     }
 
     // Grants a new request or puts it in line. If it does neither, the caller drops it.
-    nextev_status submit(request &it, const request_terms &terms) noexcept {
-        if (terms.preempts && it.units > idle()) {
-            const nextev_status status = preempt(it, terms.priority);
+    nextev_status submit(request &it, double rank, bool preempts) noexcept {
+        if (preempts && it.units > idle()) {
+            const nextev_status status = preempt(it, rank);
             if (status != NEXTEV_NOT_FOUND) return status;
         }
         bool is_granted = false;
         const nextev_status status =
-            nextev_resource_request_units(resource(), &it, it.units, terms.priority, &is_granted);
+            nextev_resource_request_units(resource(), &it, it.units, rank, &is_granted);
         if (is_granted)
             grant(it);
         else if (status == NEXTEV_OK)
@@ -208,9 +203,7 @@ private:
             return;
         }
         victim.stage = request_stage::preempted;
-        if (wait *const it = victim.owner->present_wait())
-            it->end(wake::preempted);
-        else
+        if (!victim.owner->cut_short(wake::preempted))
             victim.owner->untold_preemptions.push_back(victim);
     }
 

@@ -15,6 +15,7 @@ public:
 
 protected:
     using wait::wait;
+    transfer_wait(const transfer_wait &) = default;
     ~transfer_wait() = default;
 };
 
@@ -96,6 +97,7 @@ public:
 protected:
     stock_wait(const counted<State> &stock, bool is_put, any_time patience) noexcept
         : wait_on<State, transfer_wait>(stock, patience), is_put_(is_put) {}
+    stock_wait(const stock_wait &) = default;
     ~stock_wait() = default;
 
     wait_line<transfer_wait> &line() const noexcept {

@@ -58,13 +58,9 @@ private:
 
 template <class T> class get_wait : public stock_wait<store_state<T>> {
 public:
-    struct terms {
-        counted<store_state<T>> store;
-        any_time patience;
-    };
-
-    explicit get_wait(const terms &given) noexcept
-        : stock_wait<store_state<T>>(given.store, false, given.patience) {}
+    get_wait(const counted<store_state<T>> &store, any_time limit) noexcept
+        : stock_wait<store_state<T>>(store, false, limit) {}
+    get_wait(const get_wait &other) noexcept : stock_wait<store_state<T>>(other) {}
 
     received<T> await_resume() { return {std::move(item_), this->why()}; }
     wait_subject subject() const noexcept override { return {"to get from an empty store"}; }
@@ -77,34 +73,33 @@ private:
 };
 
 template <class T> class put_wait : public stock_wait<store_state<T>> {
-public:
-    // They have the user's item, or else a copy and the means to make more.
-    struct terms {
-        counted<store_state<T>> store;
-        any_time patience;
-        T *item = nullptr;
-        std::optional<T> copy = {};
-        void (*copy_again)(const T &, std::optional<T> &) = nullptr;
-    };
+    using base = stock_wait<store_state<T>>;
 
-    explicit put_wait(const terms &given) : put_wait(given, given.item) {
-        if (given.copy) given.copy_again(*given.copy, copy_);
+public:
+    // The item stays the user's until the put succeeds.
+    put_wait(const counted<store_state<T>> &store, T *item, any_time limit) noexcept
+        : base(store, true, limit), item_(item) {}
+    put_wait(const counted<store_state<T>> &store, std::in_place_t, const T &item, any_time limit)
+        : base(store, true, limit), copy_(std::in_place, item),
+          copy_again_([](const T &from, std::optional<T> &to) { to.emplace(from); }) {}
+    put_wait(const put_wait &other)
+        : base(other), item_(other.item_), copy_again_(other.copy_again_) {
+        if (other.copy_) copy_again_(*other.copy_, copy_);
     }
-    explicit put_wait(terms &&given) : put_wait(given, given.item) {
-        if (given.copy) copy_.emplace(std::move(*given.copy));
-    }
+    put_wait(put_wait &&other)
+        : base(other), item_(other.item_), copy_(std::move(other.copy_)),
+          copy_again_(other.copy_again_) {}
 
     wait_subject subject() const noexcept override { return {"to put into a full store"}; }
 
 private:
-    put_wait(const terms &given, T *item) noexcept
-        : stock_wait<store_state<T>>(given.store, true, given.patience), item_(item) {}
-
     bool fits() const noexcept override { return !this->state_->is_full(); }
     void carry_out() override { this->state_->push(item_ ? *item_ : *copy_); }
 
-    T *const item_;
+    T *item_ = nullptr;
     std::optional<T> copy_;
+    // Only a put of a copy sets it, so that the others need no T that can be copied.
+    void (*copy_again_)(const T &, std::optional<T> &) = nullptr;
 };
 
 NEXTEV_DETAIL_END_THROWS

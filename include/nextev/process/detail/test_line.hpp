@@ -16,6 +16,7 @@ public:
 
 protected:
     using wait::wait;
+    test_wait(const test_wait &) = default;
     ~test_wait() = default;
 };
 

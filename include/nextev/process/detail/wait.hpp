@@ -1,4 +1,4 @@
-// What all waits have in common. A wait lives in its process's frame, for one co_await.
+// What all waits but a hold have in common. A wait lives in its process's frame.
 #pragma once
 
 #include "process_state.hpp"
@@ -7,12 +7,6 @@ namespace nextev::detail {
 NEXTEV_DETAIL_BEGIN_THROWS
 
 class servers_state;
-
-// Where a co_await stands in the user's source.
-struct source_place {
-    const char *file = nullptr;
-    int line = 0;
-};
 
 // What a wait is for, as simulation::report_waits tells it.
 struct wait_subject {
@@ -23,13 +17,13 @@ struct wait_subject {
     std::optional<double> amount_first_in_line = {};
 };
 
-// Each kind of wait adds `terms`, which it is made from, and two functions that give a status.
-// `check(process)` looks for the user's mistakes. `start()` either ends the wait with end_at_once,
-// or puts it in a line.
+// Each kind of wait adds two functions that give a status. `check(process)` looks for the user's
+// mistakes. `start()` either ends the wait with end_at_once, or puts it in a line.
+//
+// A copy is a new wait on the same terms, which has not started.
 class wait : public link<wait> {
 public:
-    source_place place;
-    // When it got in line. A hold, and a use while it works, are not blocked.
+    // When it got in line. A use is not blocked while it works.
     std::optional<any_time> blocked_since;
 
     wake await_resume() const noexcept { return why_; }
@@ -57,7 +51,10 @@ public:
 
 protected:
     explicit wait(any_time patience) noexcept : patience_(patience) {}
+    wait(const wait &other) noexcept : wait(other.patience_) {}
     ~wait() = default;
+
+    bool has_started() const noexcept { return process_; }
 
     // Gives up whatever `start` took, such as a place in line. why() says how it has ended.
     virtual void leave() noexcept = 0;
@@ -71,21 +68,20 @@ protected:
 
     // For await_suspend, whose answer it gives.
     template <class Kind> static bool begin(Kind &kind, process_state &process) {
-        if (process.is(stage::cancelled)) return true;
         wait &it = kind;
         event_poster &poster = process.poster;
         NEXTEV_DETAIL_ASSERT(!it.process_);
         it.process_ = &process;
         if (!detail::check(kind.check(process))) return false;
         if (!detail::check(poster.clock.check_length(it.patience_))) return false;
-        if (const std::optional<wake> untold = process.take_untold()) {
-            it.end_at_once(*untold);
+        if (process.has_untold()) {
+            it.end_at_once(process.take_untold());
             return false;
         }
 
         nextev_status status = kind.start();
         if (status == NEXTEV_OK && !it.is_over_) {
-            if (poster.clock.can_run_out(it.patience_))
+            if (poster.clock.can_run_out(it.patience_) && it.blocked_since)
                 status = poster.try_post_in(process, it.patience_);
             if (status == NEXTEV_OK && process.is_alive()) {
                 process.become(stage::waiting, &it);
@@ -114,35 +110,17 @@ private:
     bool is_over_ = false;
 };
 
-// A kind of wait, as co_await drives it.
-template <class Kind> class awaiter final : public Kind {
-public:
-    using Kind::Kind;
-
-    bool await_ready(const char *file = __builtin_FILE(), int line = __builtin_LINE()) noexcept {
-        this->place = {file, line};
-        return false;
+inline bool process_state::cut_short(wake why) noexcept {
+    if (wait_) {
+        wait_->end(why);
+        return true;
     }
-    template <class Promise> bool await_suspend(std::coroutine_handle<Promise> caller) {
-        return wait::begin(*this, *caller.promise().process);
-    }
-};
-
-// What `hold`, `acquire` and the others return. It has only the terms of a wait, and each co_await
-// makes a wait of its own from them. So processes may share one, and it need not outlive the wait.
-template <class Kind> class [[nodiscard, NEXTEV_DETAIL_MUST_USE]] awaitable {
-public:
-    using needs_await = void;
-
-    explicit awaitable(typename Kind::terms && terms) : terms_(std::move(terms)) {}
-    awaiter<Kind> operator co_await() const & { return awaiter<Kind>(terms_); }
-    awaiter<Kind> operator co_await() && { return awaiter<Kind>(std::move(terms_)); }
-    // For decltype alone.
-    decltype(std::declval<Kind &>().await_resume()) await_resume() const;
-
-private:
-    typename Kind::terms terms_;
-};
+    if (!is(stage::in_hold)) return false;
+    hold_outcome = why;
+    become(stage::ready);
+    poster.post_now(*this);
+    return true;
+}
 
 NEXTEV_DETAIL_END_THROWS
 } // namespace nextev::detail

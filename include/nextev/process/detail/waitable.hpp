@@ -87,6 +87,7 @@ public:
 protected:
     wait_on(const counted<State> &state, any_time patience) noexcept
         : Base(patience), state_(state) {}
+    wait_on(const wait_on &) = default;
     ~wait_on() = default;
 
     // Ends the wait if what it is for has been destroyed.
