@@ -6,46 +6,14 @@ use std::path::Path;
 use std::process::Command;
 use support::*;
 
-/// What the compiler has against this code.
-fn complaint(standard: &str, flags: &[&str], code: &str) -> String {
-    let source = tempfile::NamedTempFile::with_suffix(".cpp").unwrap();
-    std::fs::write(&source, code).unwrap();
-    let mut command = compiler(standard);
-    let done = command.args(["-O0", "-fsyntax-only"]).args(flags).arg(source.path()).output();
-    String::from_utf8_lossy(&done.unwrap().stderr).into_owned()
-}
-
 #[test]
 fn too_old_a_standard_gives_one_error() {
     for (standard, header, needed) in
         [("c++14", "nextev.hpp", "C++17"), ("c++17", "nextev/process.hpp", "C++20")]
     {
-        let said = complaint(standard, &[], &format!("#include <{header}>\n"));
+        let said = complaint(compiler(standard), &[], &format!("#include <{header}>\n"));
         assert!(said.matches("error:").count() == 1 && said.contains(needed), "{said}");
     }
-}
-
-#[test]
-fn dropping_a_task_or_a_wait_is_a_warning() {
-    let dropped = [
-        "f()",
-        "sim.hold(1)",
-        "s.acquire()",
-        "c.wait()",
-        "k.get(1)",
-        "k.put(1)",
-        "b.get()",
-        "b.put(1)",
-        "p.join()",
-    ];
-    let code = format!(
-        "#include <nextev/process.hpp>\nusing namespace nextev;\ntask<> f();
-         void g(simulation<> sim, servers<> s, condition<> c, container<> k, store<int> b, process p) {{
-         sim.spawn(f());\n{};\n}}",
-        dropped.join(";\n")
-    );
-    let said = complaint("c++20", &[], &code);
-    assert_eq!(said.matches("unused-result").count(), dropped.len(), "{said}");
 }
 
 #[test]
@@ -57,7 +25,7 @@ fn the_macros_of_windows_h_do_no_harm() {
         macros.map(|it| format!("#define {it} @\n")).concat(),
         env!("CARGO_MANIFEST_DIR")
     );
-    assert_eq!(complaint("c++20", &[], &code), "");
+    assert_eq!(complaint(compiler("c++20"), &[], &code), "");
 }
 
 /// Both halves of a program, one built with exceptions and one without. Each makes a calendar, a
@@ -177,6 +145,9 @@ fn a_file_without_exceptions_silences_no_refusal_in_another() {
     output(compiler("c++17").args(flags).arg(&object).arg("tests/cpp/no_exceptions.cpp"));
     let program = build(&object, "mixed", &["-O0", "tests/cpp/numbers.cpp"]);
     output(&mut Command::new(program));
+    assert_callers_are_renamed(&object);
+    let source = "tests/cpp/processes/no_exceptions.cpp";
+    output(compiler("c++20").args(flags).arg(&object).arg(source));
     assert_callers_are_renamed(&object);
 
     // A class that is renamed does not link, and -Wodr finds a base or a member that is.

@@ -141,6 +141,12 @@ fn processes_are_clean_under_clangs_sanitizers() {
     );
 }
 
+#[test]
+#[ignore = "needs a current GCC"]
+fn processes_pass_on_a_new_gcc() {
+    run_all(&files(PROCESSES, "cpp"), "new-gcc", &["-O2", "-static-libstdc++"], &[]);
+}
+
 /// An exception that unwound through the shared library would abort such a program.
 #[test]
 #[ignore = "needs Clang, libc++ and LLVM's libunwind"]

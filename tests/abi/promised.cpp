@@ -259,4 +259,19 @@ void since_0_3(simulation<> sim, process p, guard g, servers<> s, condition<> c,
     static_assert(wake::done < wake::timed_out && wake::interrupted < wake::preempted &&
                   int(wake::refused) == 4);
 }
+
+void since_0_4(simulation<> sim, process p, guard g, servers<> s, condition<> c, container<> k,
+               store<int> b, acquire_options<> options, resource<int> r, int priority) {
+    GIVES(double, options.priority);
+    GIVES(bool, r.overbook(1, 2, 0.5));
+    AWAITS(guard, s.acquire({.priority = priority}));
+    AWAITS(use_result<>, s.use(1));
+    AWAITS(use_result<>, s.use(1, options));
+    AWAITS(use_result<>,
+           s.use(1, {.priority = priority, .units = 2, .patience = 3, .preempt = true}));
+    AWAITS(wake, c.wait_until(std::function<bool()>()));
+    AWAITS(wake, c.wait_until(std::function<bool()>(), 1));
+    GIVES(void, c.watch(s), c.watch(k), c.watch(b), g.take_over(), sim.reset_stats());
+    GIVES(bool, s.set_priority(p, 0.5));
+}
 #endif

@@ -33,6 +33,7 @@ if(MSVC)
     add_compile_options(/utf-8 /bigobj)
 endif()
 
+add_compile_definitions(NEXTEV_DETAIL_ASSERTIONS NEXTEV_ALLOW_OLD_GCC)
 set(CMAKE_C_STANDARD 99)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_CXX_EXTENSIONS OFF)

@@ -48,15 +48,29 @@ pub fn compiler(standard: &str) -> Command {
     compiler_from(cc::Build::new(), standard)
 }
 
+pub fn clang(standard: &str) -> Command {
+    compiler_from(cc::Build::new().compiler("clang++").clone(), standard)
+}
+
 fn compiler_from(mut build: cc::Build, standard: &str) -> Command {
     build.cargo_metadata(false).host(HOST.trim()).target(HOST.trim()).opt_level(1).debug(false);
     build.cpp(standard.contains("++")).std(standard).include("include");
     let mut command = build.get_compiler().to_command();
     command.args(["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]);
+    command.args(["-DNEXTEV_DETAIL_ASSERTIONS", "-DNEXTEV_ALLOW_OLD_GCC"]);
     command
 }
 
-/// `variant` keeps builds of one source apart. One that starts with "clang" is built by that.
+/// What a C++ compiler has against this code.
+pub fn complaint(mut compiler: Command, flags: &[&str], code: &str) -> String {
+    let source = tempfile::NamedTempFile::with_suffix(".cpp").unwrap();
+    std::fs::write(&source, code).unwrap();
+    let done = compiler.args(["-O0", "-fsyntax-only"]).args(flags).arg(source.path()).output();
+    String::from_utf8_lossy(&done.unwrap().stderr).into_owned()
+}
+
+/// `variant` keeps builds of one source apart. One that starts with "clang" is built by that, and
+/// "new-gcc" by the compiler that `tests/run` has fetched.
 pub fn build(source: &Path, variant: &str, flags: &[&str]) -> PathBuf {
     let name = source.file_name().unwrap().to_str().unwrap();
     let is_process = source.parent().unwrap().ends_with("processes");
@@ -69,6 +83,8 @@ pub fn build(source: &Path, variant: &str, flags: &[&str]) -> PathBuf {
     let mut tool = cc::Build::new();
     if variant.starts_with("clang") {
         tool.compiler("clang++");
+    } else if variant == "new-gcc" {
+        tool.compiler(std::env::var_os("NEW_GCC").expect("NEW_GCC names a current g++"));
     }
     let mut command = compiler_from(tool, standard);
     if name.starts_with("no_exceptions") {

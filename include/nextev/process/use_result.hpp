@@ -8,14 +8,15 @@
 
 namespace nextev {
 
+namespace detail {
+struct use_results;
+}
+
 /// What servers::use gives.
 template <class Time = std::int64_t> class use_result {
 public:
     /// Makes the result of a use that was refused.
     use_result() = default;
-    /// Makes a result from its parts.
-    use_result(wake reason, Time time_in_line, Time work_left) noexcept
-        : why_(reason), waited_(time_in_line), left_(work_left) {}
 
     /// Says whether all the work was done.
     explicit operator bool() const noexcept { return why_ == wake::done; }
@@ -27,9 +28,25 @@ public:
     Time left() const noexcept { return left_; }
 
 private:
+    friend struct detail::use_results;
+
     wake why_ = wake::refused;
     Time waited_ = 0;
     Time left_ = 0;
 };
+
+namespace detail {
+
+struct use_results {
+    template <class Time> static use_result<Time> make(wake why, Time waited, Time left) noexcept {
+        use_result<Time> it;
+        it.why_ = why;
+        it.waited_ = waited;
+        it.left_ = left;
+        return it;
+    }
+};
+
+} // namespace detail
 
 } // namespace nextev

@@ -111,7 +111,9 @@ public:
         }
         return status;
     }
-    use_result<Time> await_resume() const noexcept { return {why(), waited_, left_}; }
+    use_result<Time> await_resume() const noexcept {
+        return use_results::make(why(), waited_, left_);
+    }
     wake outcome_of_timer() noexcept override {
         return blocked_since ? wake::timed_out : wake::done;
     }
