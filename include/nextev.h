@@ -749,7 +749,7 @@ nextev_status nextev_calendar_find(nextev_calendar *calendar,
 /// `count` how many it stored. Unlike visit, it is quick for a few, however many are pending.
 ///
 /// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY. The cost is
-/// amortised, for each token.
+/// that of taking so many events.
 nextev_status nextev_calendar_first_tokens(nextev_calendar *calendar,
                                            nextev_token *tokens,
                                            size_t capacity,

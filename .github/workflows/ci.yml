@@ -11,7 +11,7 @@ jobs:
     runs-on: ubuntu-latest
     # Pinned, since each Rust brings new warnings, and the linters deny them.
     container: rust:1.95.0-bookworm
-    timeout-minutes: 45
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v6
       - uses: mamba-org/setup-micromamba@v3
@@ -20,6 +20,8 @@ jobs:
           init-shell: none
       - run: git config --global --add safe.directory "$PWD"
       - run: .ci/run
+      # That leaves out the Mac's libraries, which can be checked here though not run.
+      - run: tests/platforms/run macos-x86_64 macos-aarch64
 
   oldest-rust:
     runs-on: ubuntu-latest

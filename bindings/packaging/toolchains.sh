@@ -3,6 +3,7 @@
 
 platforms=(linux-x86_64 linux-aarch64 linux-x86_64-musl windows-x86_64 macos-aarch64 macos-x86_64)
 toolchains=${NEXTEV_TOOLCHAINS:-${XDG_CACHE_HOME:-$HOME/.cache}/nextev}
+# It builds what ships, and need not be the Rust that the workflow lints with.
 rust=1.94.0
 
 # Usage: keep_licences FOLDER; a package's licences are otherwise only in micromamba's cache.

@@ -257,7 +257,9 @@ public:
 
 private:
     // A template, so that an explicit instantiation of the class leaves it out.
-    template <class U> NEXTEV_DETAIL_THROWS static U copy_of(U &it) { return U(std::as_const(it)); }
+    template <class U> NEXTEV_DETAIL_THROWS static U copy_of(U &it) {
+        return U(std::as_const(it)); // If it has no copy, give it `U(U &&) = default;`.
+    }
 
     template <auto poster, class U, class... When>
     NEXTEV_DETAIL_THROWS token add(detail::priority priority, U &&value, When... times) {

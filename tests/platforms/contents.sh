@@ -11,7 +11,7 @@ check_licences() {
         "licences/libm:Permission is hereby granted" "licences/rust:UNICODE LICENSE V3"
         "licences/rust:LLVM Exceptions")
     case $platform in
-    windows-*) notices+=("licences/mingw-w64:by the mingw-w64 project") ;;
+    windows-*) notices+=("licences/mingw-w64:MinGW-w64 runtime licensing") ;;
     macos-* | *-musl) notices+=("licences/zig:Zig contributors") ;;
     esac
     for notice in "${notices[@]}"; do

@@ -92,6 +92,7 @@ inline std::string read_state(std::istream &in) {
 
 // For a calendar's state that the library has vouched for.
 inline std::uint32_t count_series(const std::string &state) {
+    // The last field before the generations, in docs/format.md.
     constexpr std::size_t series_at = 94;
     std::istringstream field(state.substr(series_at, sizeof(std::uint32_t)));
     return as_number<std::uint32_t>()(field);

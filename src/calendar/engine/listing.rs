@@ -1,35 +1,8 @@
-//! Looking at the entries without changing their order.
+//! Looking at the entries without changing them.
 
-use super::pool::List;
-use super::{Engine, Entry, Events, Id};
-use crate::error::Result;
+use super::{Engine, Entry, Id};
 
 impl Engine {
-    /// Shows `visit` the entries of the next `count` events, in running order. It takes them as a
-    /// run would, which gets dead and postponed entries out of the way, and keeps them as a lane.
-    pub fn line_up(
-        &mut self,
-        count: usize,
-        events: &mut impl Events,
-        mut visit: impl FnMut(Entry),
-    ) -> Result {
-        let mut taken = List::default();
-        // Memory is asked for first, so that a refusal leaves a place in the bottom for the lane.
-        let outcome = (0..count).try_for_each(|_| {
-            self.reserve_chunks(1)?;
-            let entry = self.next(events).expect("at most as many as are pending");
-            self.remove();
-            self.pool.push(&mut taken, entry);
-            visit(entry);
-            Ok(())
-        });
-        if let Some(&first) = self.pool.front(&taken).first() {
-            self.close_gate_before(first);
-            self.dead -= self.lanes.add_overflow(&mut self.pool, taken, events);
-        }
-        outcome
-    }
-
     /// Some entries that run soon, in running order. They may be dead.
     #[inline]
     pub fn upcoming(&self) -> impl Iterator<Item = Id> {

@@ -13,6 +13,7 @@ mod check;
 mod entry;
 mod gate;
 mod lanes;
+mod line_up;
 mod listing;
 mod pool;
 mod put_back;

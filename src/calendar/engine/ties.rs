@@ -65,28 +65,38 @@ impl Engine {
     }
 
     /// Stops paying for priorities and old turns that have gone. It is called every few hundred
-    /// posts, and searches so seldom that there are many posts for each entry that it looks at.
+    /// posts, and searches so seldom that there are several posts for each entry that it looks at.
     pub fn review_ties(&mut self, now: i64, events: &impl Events) {
-        self.ties.pause = self.ties.pause.saturating_sub(1);
+        const LOOKS_A_CHANCE: usize = 32;
+        // A calendar that has shrunk since is cheaper to search.
+        let most_looks = events.len() + self.most_dead(events.len());
+        let longest = (most_looks / LOOKS_A_CHANCE) as u32;
+        self.ties.pause = self.ties.pause.min(longest).saturating_sub(1);
         if self.ties.pause > 0 || !self.ties.may_be_unsorted(now) {
             return;
         }
+        let mut looks = self.rungs.bucket_count();
         if self.ties.may_have_priorities(now) {
-            let has_priority = |it: &Entry| events.priority(it.id).is_some_and(|it| it != 0);
-            let sorted = self.sorted_parts().filter_map(|mut part| part.find(has_priority));
-            let in_buckets = self.first_time_in_buckets(has_priority);
+            let mut has_priority = |it: &Entry| {
+                looks += 1;
+                events.priority(it.id).is_some_and(|it| it != 0)
+            };
+            let in_buckets = self.first_time_in_buckets(&mut has_priority);
+            let sorted = self.sorted_parts().filter_map(|mut part| part.find(&mut has_priority));
             self.ties.priorities_from = sorted.fold(in_buckets, |first, it| first.min(it.time));
         }
         if self.ties.may_have_old_turns(now) {
-            let may_be_old = |it: &Entry| it.id.turn() <= self.ties.last_old_turn;
-            self.ties.old_turns_from = self.first_time_in_buckets(may_be_old);
+            self.ties.old_turns_from = self.first_time_in_buckets(|it| {
+                looks += 1;
+                it.id.turn() <= self.ties.last_old_turn
+            });
         }
-        self.ties.pause = ((events.len() + self.most_dead(events.len())) / 32) as u32;
+        self.ties.pause = (looks / LOOKS_A_CHANCE) as u32;
     }
 
     /// `i64::MAX` if no entry matches.
-    fn first_time_in_buckets(&self, matches: impl Fn(&Entry) -> bool) -> i64 {
-        let first = self.buckets().find_map(|it| it.filter(&matches).map(|it| it.time).min());
+    fn first_time_in_buckets(&self, mut matches: impl FnMut(&Entry) -> bool) -> i64 {
+        let first = self.buckets().find_map(|it| it.filter(&mut matches).map(|it| it.time).min());
         first.unwrap_or(i64::MAX)
     }
 }
@@ -126,7 +136,7 @@ mod tests {
         for cause in [load, post_ahead, postpone] {
             for has_series in [false, true] {
                 let mut calendar = Calendar::new().unwrap();
-                for time in (0..1000).map(|index| index % 100) {
+                for time in (0..20_000).map(|index| index % 100) {
                     match has_series {
                         true => calendar.post_every(time, 100, 0, 0).unwrap(),
                         false => calendar.post(time, 0, 0).unwrap(),
@@ -135,7 +145,8 @@ mod tests {
                 calendar.post(1 << 40, 0, 0).unwrap();
                 cause(&mut calendar);
                 assert!(calendar.engine.ties.may_be_unsorted(100));
-                while calendar.now() < 5000 {
+                // Three times as many posts as there are events.
+                while calendar.now() < 300 {
                     calendar.pop();
                     if !has_series {
                         calendar.post_in(100, 0, 0).unwrap();

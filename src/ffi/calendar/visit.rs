@@ -84,7 +84,7 @@ pub extern "C" fn nextev_calendar_find(
 /// `count` how many it stored. Unlike visit, it is quick for a few, however many are pending.
 ///
 /// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY. The cost is
-/// amortised, for each token.
+/// that of taking so many events.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_calendar_first_tokens(
     calendar: Option<&mut nextev_calendar>,

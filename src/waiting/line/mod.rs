@@ -20,7 +20,7 @@ use crate::memory::MAX_ITEMS;
 use classes::Classes;
 use foldhash::fast::FixedState;
 use nodes::Nodes;
-pub(crate) use nodes::Waiter;
+pub(crate) use nodes::{Occupant, Waiter};
 use ranks::Ranks;
 use std::cell::{Ref, RefCell};
 use std::hash::{BuildHasher, Hash};
@@ -86,8 +86,8 @@ impl<E> Line<E> {
     }
 
     #[inline(always)]
-    pub fn at_mut(&mut self, node: Node) -> &mut Waiter<E> {
-        &mut self.nodes[node]
+    pub fn at_mut(&mut self, node: Node) -> &mut Occupant<E> {
+        self.nodes.occupant_mut(node)
     }
 
     #[inline(always)]
@@ -127,7 +127,7 @@ impl<E> Line<E> {
     }
 
     /// Those who are set aside too, in no order.
-    pub fn for_each_mut(&mut self, mut change: impl FnMut(&mut Waiter<E>)) {
+    pub fn for_each_mut(&mut self, mut change: impl FnMut(&mut Occupant<E>)) {
         for ring in [NONE, ASIDE] {
             let mut node = self.nodes.first(ring);
             while node != ring {

@@ -4,7 +4,7 @@
 //! A line adds and removes an entity for every customer. A general table spends a quarter of the
 //! list's instructions on that, while one that knows the node and keeps its hash needs few.
 //!
-//! A `Node` from outside is checked like any index. A `Link` is not, and never leaves this file.
+//! A `Node` from outside is checked like any index. A `Link` is not.
 //!
 //! Invariant: `heads` is at least `SPARSENESS` times as long as the table, so that most chains are
 //! empty.
@@ -12,21 +12,38 @@
 use super::{ASIDE, NONE, Node, Priority};
 use crate::error::Result;
 use crate::memory::reserve;
-use std::ops::{Index, IndexMut};
+use std::ops::{Deref, Index};
 
 const SPARSENESS: usize = 3;
 /// Up to so many nodes a sparser table is still small, and spares mispredicted branches.
 const FEW: Node = 256;
 
-/// A node that is in the table, which never shrinks. It is checked when it is made.
+/// A node that is in the table, which never shrinks. Other files can neither make one, nor move one
+/// to another table, since they may change only a node's `Occupant`.
 #[derive(Clone, Copy, PartialEq)]
 struct Link(Node);
 
-pub(crate) struct Waiter<E> {
+pub(crate) struct Occupant<E> {
     /// `None` in a free node, and in those that the rings start from.
     entity: Option<E>,
     pub priority: Priority,
     pub since: i64,
+}
+
+impl<E> Occupant<E> {
+    #[inline(always)]
+    pub fn entity(&self) -> &E {
+        self.entity.as_ref().expect("a node in use")
+    }
+
+    #[inline(always)]
+    pub fn entity_mut(&mut self) -> &mut E {
+        self.entity.as_mut().expect("a node in use")
+    }
+}
+
+pub(crate) struct Waiter<E> {
+    occupant: Occupant<E>,
     previous: Link,
     next: Link,
     hash: u32,
@@ -44,15 +61,14 @@ impl<E> Waiter<E> {
     pub fn next(&self) -> Node {
         self.next.0
     }
+}
+
+impl<E> Deref for Waiter<E> {
+    type Target = Occupant<E>;
 
     #[inline(always)]
-    pub fn entity(&self) -> &E {
-        self.entity.as_ref().expect("a node in use")
-    }
-
-    #[inline(always)]
-    pub fn entity_mut(&mut self) -> &mut E {
-        self.entity.as_mut().expect("a node in use")
+    fn deref(&self) -> &Occupant<E> {
+        &self.occupant
     }
 }
 
@@ -68,13 +84,6 @@ impl<E> Index<Node> for Nodes<E> {
     #[inline(always)]
     fn index(&self, node: Node) -> &Waiter<E> {
         &self.all[node as usize]
-    }
-}
-
-impl<E> IndexMut<Node> for Nodes<E> {
-    #[inline(always)]
-    fn index_mut(&mut self, node: Node) -> &mut Waiter<E> {
-        &mut self.all[node as usize]
     }
 }
 
@@ -109,6 +118,11 @@ impl<E> Nodes<E> {
     #[inline(always)]
     pub fn entity(&self, node: Node) -> Option<&E> {
         self.get(node)?.entity.as_ref()
+    }
+
+    #[inline(always)]
+    pub fn occupant_mut(&mut self, node: Node) -> &mut Occupant<E> {
+        &mut self.all[node as usize].occupant
     }
 
     #[inline(always)]
@@ -158,9 +172,7 @@ impl<E> Nodes<E> {
             larger = Some(heads);
         }
         self.all.extend((old..=new).map(|node| Waiter {
-            entity: None,
-            priority: Priority::NONE,
-            since: 0,
+            occupant: Occupant { entity: None, priority: Priority::NONE, since: 0 },
             previous: Link(node),
             next: Link(node),
             hash: 0,
@@ -214,7 +226,7 @@ impl<E> Nodes<E> {
         self.free = self.follow(link).chained.0;
         self.chain(link, hash);
         let waiter = self.follow_mut(link);
-        (waiter.entity, waiter.priority, waiter.since) = (Some(entity), priority, since);
+        waiter.occupant = Occupant { entity: Some(entity), priority, since };
         waiter.hash = hash;
         link.0
     }
@@ -223,7 +235,7 @@ impl<E> Nodes<E> {
     pub fn remove(&mut self, node: Node) -> E {
         let link = self.link_to(node);
         let (head, after) = (self.head_of(self[node].hash), self[node].chained);
-        let entity = self[node].entity.take().expect("a node in use");
+        let entity = self.occupant_mut(node).entity.take().expect("a node in use");
         let mut before = self.heads[head];
         if before == link {
             self.heads[head] = after;

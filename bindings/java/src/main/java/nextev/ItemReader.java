@@ -25,8 +25,8 @@ public interface ItemReader<T> {
      * gives that same object wherever it was saved again.
      *
      * <p>Use one for all the loads of one checkpoint, in the order of the saves. After a load that
-     * failed, start again from the first with a new one. It throws {@link IOException} for an item
-     * that comes out of that order, or from another checkpoint.
+     * failed, start again from the first with a new one. It throws {@link IOException} for an
+     * object that comes out of that order, and for a reference to one that it has not read.
      *
      * @param <T> what it reads
      * @param reader reads an object the first time
