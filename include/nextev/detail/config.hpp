@@ -20,6 +20,15 @@
 #define NEXTEV_DETAIL_OLD_GCC
 #endif
 
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define NEXTEV_DETAIL_SANITIZED
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||                         \
+    __has_feature(memory_sanitizer)
+#define NEXTEV_DETAIL_SANITIZED
+#endif
+#endif
+
 // Whatever throws, catches or cleans up after an exception is other code without exceptions. So it
 // gets another name then, or the linker would keep just one of the two for the whole program. The
 // pair does that for all that stands between them. A class that may be passed from one kind of file

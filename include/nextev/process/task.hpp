@@ -2,6 +2,7 @@
 /// The type that a process's functions return.
 #pragma once
 
+#include "detail/frame_pool.hpp"
 #include "detail/old_gcc.hpp"
 #include "detail/scheduler.hpp"
 
@@ -34,16 +35,25 @@ public:
     /// \cond
     using needs_await = void;
 
-    struct promise_type : detail::frame, detail::frame_check, detail::result<T> {
+    struct promise_type : detail::frame, detail::result<T> {
         struct ending : std::suspend_always {
             void await_suspend(std::coroutine_handle<promise_type> handle) const noexcept {
                 const detail::frame &it = handle.promise();
                 if (it.caller) it.process->next = it.caller->self;
             }
         };
+        static void *operator new(std::size_t size) {
+            void *const memory = detail::frame_pool::allocate(size);
+            detail::note_new_frame(memory);
+            return memory;
+        }
+        static void operator delete(void *memory, std::size_t size) noexcept {
+            detail::frame_pool::release(memory, size);
+        }
+
         task get_return_object() {
             self = std::coroutine_handle<promise_type>::from_promise(*this);
-            return task(check_frame(self) ? this : nullptr);
+            return task(detail::check_new_frame(self) ? this : nullptr);
         }
         std::suspend_always initial_suspend() const noexcept { return {}; }
         ending final_suspend() const noexcept { return {}; }

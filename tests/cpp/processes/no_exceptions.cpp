@@ -4,10 +4,16 @@
 
 using nextev::task, nextev::wake;
 
-static size_t allocations;
-[[gnu::noinline]] void *operator new(size_t size) { return allocations++, malloc(size); }
-[[gnu::noinline]] void operator delete(void *it) noexcept { free(it); }
-[[gnu::noinline]] void operator delete(void *it, size_t) noexcept { free(it); }
+static size_t allocations, frees;
+[[gnu::noinline]] void *operator new(size_t size) {
+    allocations++;
+    return malloc(size);
+}
+[[gnu::noinline]] void operator delete(void *it) noexcept {
+    frees += it != nullptr;
+    free(it);
+}
+[[gnu::noinline]] void operator delete(void *it, size_t) noexcept { operator delete(it); }
 
 struct Model {
     nextev::simulation<> sim;
@@ -39,7 +45,27 @@ struct Model {
     }
 };
 
+static task<> customer(nextev::simulation<> &sim) { co_await sim.hold(1); }
+
+static void a_few_frames_are_kept_for_the_next_customers() {
+    nextev::simulation<> sim;
+    const size_t live = allocations - frees;
+    for (int i = 0; i < 10'000; i++) sim.spawn(customer(sim));
+    sim.run();
+    CHECK(allocations - frees < live + 50);
+#ifndef __MINGW32__
+    const size_t before = allocations;
+    for (int i = 0; i < 100; i++) {
+        sim.spawn(customer(sim));
+        sim.run();
+    }
+    CHECK(allocations == before);
+#endif
+}
+
 int main() {
+    a_few_frames_are_kept_for_the_next_customers();
+
     static int refusals;
     Model model;
     nextev::set_refusal_handler([](nextev_status) { refusals++; });

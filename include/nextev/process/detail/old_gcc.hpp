@@ -7,7 +7,6 @@
 #include "../../error.hpp"
 
 #include <coroutine>
-#include <cstddef>
 
 namespace nextev::detail {
 
@@ -24,30 +23,27 @@ public:
 inline thread_local char *newest_frame = nullptr;
 #endif
 
+inline void note_new_frame([[maybe_unused]] void *memory) noexcept {
+#ifdef NEXTEV_DETAIL_OLD_GCC
+    newest_frame = static_cast<char *>(memory);
+#endif
+}
+
 NEXTEV_DETAIL_BEGIN_THROWS
 
-// A base of every promise.
-struct frame_check {
+// Refuses the call of a miscompiled coroutine, and says whether it is sound.
+inline bool check_new_frame([[maybe_unused]] std::coroutine_handle<> handle) {
 #ifdef NEXTEV_DETAIL_OLD_GCC
-    static void *operator new(std::size_t size) {
-        newest_frame = static_cast<char *>(::operator new(size));
-        return newest_frame;
-    }
-    static void operator delete(void *memory) noexcept { ::operator delete(memory); }
-
-    // Refuses the call of a miscompiled coroutine, and says whether it is sound.
-    static bool check_frame(std::coroutine_handle<> handle) {
-        if (handle.address() != newest_frame + sizeof(void *)) return true;
+    if (handle.address() == newest_frame + sizeof(void *)) {
 #ifdef NEXTEV_DETAIL_EXCEPTIONS
         if (!handler.load()) throw miscompiled();
 #endif
         fail(NEXTEV_INVALID_ARGUMENT);
         return false;
     }
-#else
-    static bool check_frame(std::coroutine_handle<>) noexcept { return true; }
 #endif
-};
+    return true;
+}
 
 NEXTEV_DETAIL_END_THROWS
 } // namespace nextev::detail
