@@ -2,7 +2,6 @@
 // or they are `replay` and some recordings.
 // Times are nanoseconds an operation.
 
-#include "bank.hpp"
 #include "lookups.hpp"
 #include "models.hpp"
 #include "queues.hpp"
@@ -11,7 +10,6 @@
 #include <fstream>
 #include <malloc.h>
 #include <nextev.hpp>
-#include <set>
 #include <unistd.h>
 
 extern "C" {
@@ -26,17 +24,8 @@ namespace {
 using Sizes = std::initializer_list<uint64_t>;
 const Delays usual(exponential);
 
-// Long enough to span the ladder's renewals.
-std::vector<Contender> steady(const std::string &work, uint64_t pending,
-                              std::vector<Contender> all) {
-    const uint64_t operations = std::clamp<uint64_t>(6 * pending, 2'000'000, 6'000'000);
-    compete(all, scaled(std::max<uint64_t>(2 * pending, 200'000)), scaled(operations));
-    print_row(work, pending, all);
-    return all;
-}
-
 template <template <class> class M>
-void steady(const std::string &work, const Delays &delays, Sizes sizes) {
+void steadily(const std::string &work, const Delays &delays, Sizes sizes) {
     for (uint64_t pending : sizes) steady(work, pending, line_up<M>(delays, scaled(pending)));
 }
 
@@ -59,19 +48,19 @@ void hold() {
     }
 }
 
-void pop() { steady<PopHold>("Hold by pop", usual, {2, 4, 10, 30, 100, 1000, 10'000}); }
+void pop() { steadily<PopHold>("Hold by pop", usual, {2, 4, 10, 30, 100, 1000, 10'000}); }
 
 void shapes() {
     const Sizes sizes{1000, 100'000};
-    steady<Hold>("Hold, bimodal", Delays(bimodal), sizes);
-    steady<Hold>("Hold, Pareto", Delays(pareto), sizes);
-    steady<Hold>("Hold, eight delays", Delays(eight_values), sizes);
+    steadily<Hold>("Hold, bimodal", Delays(bimodal), sizes);
+    steadily<Hold>("Hold, Pareto", Delays(pareto), sizes);
+    steadily<Hold>("Hold, eight delays", Delays(eight_values), sizes);
     // Started at random times, as senders are, so that these are not mostly ties too.
-    steady<Staggered>("Hold, link delays", Delays(link_delays), sizes);
+    steadily<Staggered>("Hold, link delays", Delays(link_delays), sizes);
 }
 
 void timers() {
-    steady<Timers>("Timers", usual, {1000, 100'000});
+    steadily<Timers>("Timers", usual, {1000, 100'000});
     for (uint64_t pending : {100'000, 1'000'000}) {
         auto all = line_up<Postponements>(usual, scaled(pending));
         all.insert(
@@ -79,22 +68,21 @@ void timers() {
             {"indexed heap", start<Postponements<IndexedHeap>>(usual, scaled(pending)), true});
         steady("Endless postponement", pending, all);
     }
-    replay_on_calendars("A server's timers", servers_timers(1600));
 }
 
-void series() { steady<Periodic>("Series of one period", usual, {1000, 10'000, 100'000}); }
+void series() { steadily<Periodic>("Series of one period", usual, {1000, 10'000, 100'000}); }
 
 void cascades() {
-    steady<Chain>("One time, each posts one", usual, {50, 100});
-    steady<Tree>("One time, each posts two", usual, {1000, 100'000});
+    steadily<Chain>("One time, each posts one", usual, {50, 100});
+    steadily<Tree>("One time, each posts two", usual, {1000, 100'000});
 }
 
 void priorities() {
     const Sizes sizes{10, 1000, 100'000};
-    steady<PriorityHold>("Distinct priorities", usual, sizes);
-    steady<PriorityHold>("Distinct priorities, eight delays", Delays(eight_values), sizes);
-    steady<AheadHold>("Hold by post_ahead", usual, {1000, 1'000'000});
-    steady<AheadHold>("Hold by post_ahead, eight delays", Delays(eight_values), {100'000});
+    steadily<PriorityHold>("Distinct priorities", usual, sizes);
+    steadily<PriorityHold>("Distinct priorities, eight delays", Delays(eight_values), sizes);
+    steadily<AheadHold>("Hold by post_ahead", usual, {1000, 1'000'000});
+    steadily<AheadHold>("Hold by post_ahead, eight delays", Delays(eight_values), {100'000});
 }
 
 void drain() { batches<Random>("Fill, then drain", {1000, 100'000, 1'000'000}); }
@@ -105,7 +93,7 @@ void worst() {
     batches<DescendingAfterPeeks>("Descending posts and peeks", sizes);
     batches<NestedPeeks>("Descending posts, cancels and peeks", sizes);
     batches<Fractal>("Clusters at every scale", sizes);
-    steady<Outlier>("A far outlier", usual, sizes);
+    steadily<Outlier>("A far outlier", usual, sizes);
 }
 
 void peers() {
@@ -121,60 +109,6 @@ void peers() {
         }
         steady("Hold", pending, all);
     }
-}
-
-// The hold model through nextev.hpp, each closure carrying `Extra` besides its number.
-template <class... Extra> class ClosureHold {
-    nextev::calendar<> calendar;
-    Draws<int64_t> draw;
-
-    void post(size_t id, Extra... extra) {
-        calendar.post_in(draw(), [id, extra...] {
-            absorb(active->digest, id);
-            active->post(id, extra...);
-        });
-    }
-
-public:
-    static inline ClosureHold *active;
-    uint64_t digest = 0;
-
-    ClosureHold(const Delays &delays, size_t pending) : draw(delays) {
-        for (size_t id = 0; id < pending; id++) post(id, Extra{}...);
-    }
-    void turn(uint64_t count) { calendar.run_at_most(count); }
-};
-
-void closures() {
-    for (uint64_t pending : {10, 1000, 100'000, 1'000'000}) {
-        const Contender c{"C", start<Hold<Nextev<int64_t>>>(usual, scaled(pending)), true};
-        steady("Hold, 8-byte lambda", pending,
-               {{"C++", start<ClosureHold<>>(usual, scaled(pending))}, c});
-    }
-    for (uint64_t pending : {10, 1000, 100'000, 1'000'000}) {
-        const Contender c{"C", start<Hold<Nextev<int64_t>>>(usual, scaled(pending)), true};
-        steady("Hold, 16-byte lambda", pending,
-               {{"C++", start<ClosureHold<void *>>(usual, scaled(pending))}, c});
-    }
-}
-
-// The calendar of values, with a pointer as its value, behind the interface of the others.
-struct Values {
-    using Time = int64_t;
-    using Self = void;
-    nextev::value_calendar<void *> calendar;
-    explicit Values(size_t) {}
-    void post(Time delay, int64_t priority, void (*)(void *, void *), void *data) {
-        calendar.post_in(delay, priority, data);
-    }
-    void *pop() { return calendar.pop()->value; }
-};
-
-void values() {
-    for (uint64_t pending : {10, 1000, 100'000})
-        steady("Hold by pop, a pointer as the value", pending,
-               {{"C++", start<PopHold<Values>>(usual, scaled(pending))},
-                {"C", start<PopHold<Nextev<int64_t>>>(usual, scaled(pending)), true}});
 }
 
 void find() {
@@ -200,13 +134,6 @@ void saving() {
     for (uint64_t pending : {100'000, 1'000'000, 10'000'000}) print_saving(usual, scaled(pending));
 }
 
-void bank() {
-    for (uint64_t servers : {1, 5, 50})
-        steady("The bank, a customer", servers,
-               {{"C++", start<Bank>(usual, servers)},
-                {"by hand", start<BankByHand>(usual, servers), true}});
-}
-
 void studies() {
     std::vector<Contender> all = tallies(usual);
     compete(all, scaled(100'000), scaled(20'000'000));
@@ -230,11 +157,6 @@ void queue_list() {
     for (uint64_t waiting : {1000, 100'000})
         steady("Queue list, 65,536 priorities", waiting,
                queue_lists(usual, scaled(waiting), 1 << 16));
-}
-
-double allocated() {
-    const struct mallinfo2 info = mallinfo2();
-    return double(info.uordblks + info.hblkhd);
 }
 
 double resident() {
@@ -289,26 +211,29 @@ void latency() {
 } // namespace
 
 int main(int argc, char **argv) try {
-    const std::pair<std::string, void (*)()> sections[] = {
-        {"memory", memory},         {"hold", hold},
-        {"values", values},         {"find", find},
-        {"studies", studies},       {"shapes", shapes},
-        {"timers", timers},         {"priorities", priorities},
-        {"drain", drain},           {"pop", pop},
-        {"worst", worst},           {"peers", peers},
-        {"closures", closures},     {"event_queue", event_queue},
-        {"queue_list", queue_list}, {"series", series},
-        {"cascades", cascades},     {"lookups", value_lookups},
-        {"saving", saving},         {"bank", bank},
-        {"latency", latency}};
     if (argc > 1 && argv[1] == std::string("replay")) {
         replay_files({argv + 2, argv + argc});
         return 0;
     }
-    std::set<std::string> wanted(argv + 1, argv + argc);
-    for (const auto &[name, run] : sections)
-        if (argc == 1 || wanted.erase(name)) run();
-    if (!wanted.empty()) throw std::runtime_error("no section is called " + *wanted.begin());
+    run_sections({{"memory", memory},
+                  {"hold", hold},
+                  {"find", find},
+                  {"studies", studies},
+                  {"shapes", shapes},
+                  {"timers", timers},
+                  {"priorities", priorities},
+                  {"drain", drain},
+                  {"pop", pop},
+                  {"worst", worst},
+                  {"peers", peers},
+                  {"event_queue", event_queue},
+                  {"queue_list", queue_list},
+                  {"series", series},
+                  {"cascades", cascades},
+                  {"lookups", value_lookups},
+                  {"saving", saving},
+                  {"latency", latency}},
+                 {argv + 1, argv + argc});
 } catch (const std::exception &error) {
     std::fprintf(stderr, "bench: %s\n", error.what());
     return 1;

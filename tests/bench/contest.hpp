@@ -7,6 +7,8 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <malloc.h>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -61,27 +63,57 @@ inline void compete(std::vector<Contender> &all, uint64_t warm_up, uint64_t oper
     }
 }
 
+// 0 if there is none.
 inline double best_baseline(const std::vector<Contender> &all) {
-    double best = 1e300;
+    double best = 0;
     for (const Contender &contender : all)
-        if (contender.baseline) best = std::min(best, contender.ns);
+        if (contender.baseline && (best == 0 || contender.ns < best)) best = contender.ns;
     return best;
 }
 
 // Prints a line of the present table, starting one if the contenders have changed.
 inline void print_row(const std::string &work, uint64_t pending,
                       const std::vector<Contender> &all) {
+    std::vector<std::pair<std::string, double>> ratios;
+    if (best_baseline(all) > 0) ratios.emplace_back("Times faster", best_baseline(all) / all[0].ns);
+    if (all.back().name == "earlier")
+        ratios.emplace_back("Than earlier", all.back().ns / all[0].ns);
+
+    std::string heading = "\n| Work | Pending |";
+    for (const Contender &contender : all) heading += " " + contender.name + " |";
+    for (const auto &ratio : ratios) heading += " " + ratio.first + " |";
+    heading += "\n|---|--:|";
+    for (size_t column = 0; column < all.size() + ratios.size(); column++) heading += "--:|";
     static std::string present;
-    std::string heading = "\n| Work | Pending |", rule = "\n|---|--:|";
-    for (const Contender &contender : all) heading += " " + contender.name + " |", rule += "--:|";
-    const bool has_earlier = all.back().name == "earlier";
-    heading += has_earlier ? " Times faster | Than earlier |" : " Times faster |";
-    heading += rule + (has_earlier ? "--:|--:|" : "--:|");
-    if (heading != present) std::puts((present = heading).c_str());
+    if (heading != present) std::puts(heading.c_str());
+    present = heading;
+
     std::printf("| %s | %llu |", work.c_str(), (unsigned long long)pending);
     for (const Contender &contender : all) std::printf(" %.1f |", contender.ns);
-    std::printf(" %.2f |", best_baseline(all) / all[0].ns);
-    if (has_earlier) std::printf(" %.2f |", all.back().ns / all[0].ns);
+    for (const auto &ratio : ratios) std::printf(" %.2f |", ratio.second);
     std::puts("");
     std::fflush(stdout);
+}
+
+// Long enough to span the ladder's renewals.
+inline std::vector<Contender> steady(const std::string &work, uint64_t pending,
+                                     std::vector<Contender> all) {
+    const uint64_t operations = std::clamp<uint64_t>(6 * pending, 2'000'000, 6'000'000);
+    compete(all, scaled(std::max<uint64_t>(2 * pending, 200'000)), scaled(operations));
+    print_row(work, pending, all);
+    return all;
+}
+
+inline double allocated() {
+    const struct mallinfo2 info = mallinfo2();
+    return double(info.uordblks + info.hblkhd);
+}
+
+// Runs those that are wanted, or all if none is.
+inline void run_sections(const std::vector<std::pair<std::string, void (*)()>> &sections,
+                         std::set<std::string> wanted) {
+    const bool wants_all = wanted.empty();
+    for (const auto &[name, run] : sections)
+        if (wants_all || wanted.erase(name)) run();
+    if (!wanted.empty()) throw std::runtime_error("no section is called " + *wanted.begin());
 }

@@ -1,4 +1,4 @@
-"""The M/M/c model of processes.cpp in SimPy. The argument is the number of customers."""
+"""The M/M/c model of process_models.hpp in SimPy. The argument is the number of customers."""
 
 import random
 import sys

@@ -92,23 +92,3 @@ inline void replay_files(const std::vector<std::string> &paths) {
     for (const auto &[name, it] : recordings)
         if (!it.has_moves && !it.needs_priorities) replay_on_queues(name, it);
 }
-
-// A server's connections each have a timeout, which a request moves to the same millisecond or a
-// later one. After four requests on average the connection closes, and a new one takes its place.
-// Only the timer of the server's own housekeeping ever runs.
-inline Recording servers_timers(size_t connections) {
-    constexpr int64_t timeout = 60'000;
-    Recording it;
-    std::mt19937_64 random(1);
-    std::vector<int64_t> posted(connections);
-    int64_t posts = 0;
-    for (int64_t &number : posted) number = posts++, it.post(timeout, 0);
-    for (uint64_t step = 0; step < scaled(400'000); step++) {
-        if (step % 200 == 0) posts++, it.post(1, 0), it.take();
-        int64_t &number = posted[random() % connections];
-        it.move(posts - number, timeout);
-        if (random() % 4 == 0) it.cancel(posts - number), number = posts++, it.post(timeout, 0);
-    }
-    it.finish();
-    return it;
-}
