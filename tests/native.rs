@@ -109,6 +109,8 @@ fn suites_are_clean_under_valgrind() {
     // The processes and the seeded scripts are slow here, and run under the sanitizers.
     let mut sources = checkable();
     sources.retain(|it| !it.starts_with(PROCESSES) && !it.ends_with("scripts.cpp"));
+    // Under the sanitizers no frame is kept for reuse.
+    sources.push(Path::new(PROCESSES).join("threads.cpp"));
     run_all(&sources, "valgrind", &["-O0"], &valgrind);
 }
 

@@ -57,6 +57,9 @@ fn compiler_from(mut build: cc::Build, standard: &str) -> Command {
     build.cpp(standard.contains("++")).std(standard).include("include");
     let mut command = build.get_compiler().to_command();
     command.args(["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]);
+    if standard.contains("++") {
+        command.arg("-Wnon-virtual-dtor");
+    }
     command.args(["-DNEXTEV_DETAIL_ASSERTIONS", "-DNEXTEV_ALLOW_OLD_GCC"]);
     command
 }

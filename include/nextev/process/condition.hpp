@@ -31,7 +31,8 @@ public:
     /// tested after each notification, after each change to what this condition watches, and when
     /// its patience runs out. The tests come at the present time, but never inside the call that
     /// notified. They start from the oldest, and a process whose test holds runs before the next is
-    /// tested.
+    /// tested. They are an event, so cancelling that, as `cancel_all` does, cancels the
+    /// notification.
     template <class Test>
     detail::awaitable<detail::until_wait<Test>> wait_until(Test test, limit patience = {}) const {
         static_assert(std::is_constructible_v<bool, std::invoke_result_t<Test &>>,

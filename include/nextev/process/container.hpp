@@ -48,6 +48,10 @@ public:
                 .amount_first_in_line = static_cast<container_wait *>(line().first())->amount_};
     }
 
+protected:
+    container_wait(const container_wait &) = default;
+    ~container_wait() = default;
+
 private:
     double change() const noexcept { return is_put_ ? amount_ : -amount_; }
     bool fits() const noexcept override { return state_->amount.plus(change()).has_value(); }

@@ -64,8 +64,10 @@ public:
 
     /// Makes the process that calls this the one that is told of a preemption, and the one that
     /// servers::set_priority knows the servers by. If they have been taken already, its next wait
-    /// is told so. It is refused outside a process, and on a guard that never held any servers.
+    /// is told so. It is refused outside a process, and on a guard that never held any servers. It
+    /// does nothing once the servers have been destroyed.
     void take_over() const {
+        if (servers_ && !servers_->poster()) return;
         detail::event_poster *const poster = servers_ ? servers_->poster() : nullptr;
         detail::process_state *const caller =
             poster ? detail::scheduler::of(*poster).running() : nullptr;

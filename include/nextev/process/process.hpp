@@ -36,6 +36,10 @@ public:
         return {.text = "for the end of a process", .process = target_.get()};
     }
 
+protected:
+    join_wait(const join_wait &) = default;
+    ~join_wait() = default;
+
 private:
     bool is_target_alive() const noexcept { return target_ && target_->is_alive(); }
     void leave() noexcept override { unlink(); }
@@ -77,7 +81,8 @@ public:
     /// Waits for the process to end, as `co_await` on this handle does. It gives wake::refused if
     /// the process was cancelled, or ended with an exception.
     joining join() const noexcept { return joining(state_); }
-    /// Waits for the process to end, for at most `patience`.
+    /// Waits for the process to end, for at most `patience`. A handle does not know its clock, so
+    /// with ticks a fraction is dropped, even under NEXTEV_STRICT.
     template <class Number> joining join(Number patience) const {
         const detail::patience<double> real(patience);
         if constexpr (std::is_integral_v<Number>) {

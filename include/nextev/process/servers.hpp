@@ -20,6 +20,7 @@ struct unit_count {
 
 // Options that are written in the call itself. They are acquire_options, but for a priority that
 // may be an int: braces refuse to narrow one, and acquire_options must keep its double.
+// Braces suit both, so the overloads for acquire_options are templates, which lose a tie.
 template <class Time> struct options_in_braces {
     number<double> priority = 0;
     unit_count units = 1;
@@ -39,7 +40,8 @@ template <class Time = std::int64_t> struct acquire_options {
     detail::patience<Time> patience = {};
     /// Whether to evict holders of lower priority, the weakest first. They are evicted only if the
     /// request is then granted at once, so it must be first in line, which in a random line means
-    /// that nobody waits. Otherwise it waits like any other.
+    /// that nobody waits. Otherwise it waits like any other. The victim may be a guard of the same
+    /// process.
     bool preempt = false;
 };
 
@@ -72,7 +74,8 @@ public:
     /// If it is evicted, it goes back to the line ahead of the others of its priority, even if that
     /// is full, and does the rest of its work when it is served again. The process is not told, and
     /// the patience covers only the first wait. An interrupt ends it early, and so does the loss of
-    /// servers that the process holds by a guard.
+    /// servers that the process holds by a guard. If it is served so late that its work would
+    /// outlast the clock, it ends with the clock, as wake::refused.
     template <class = void>
     using_servers use(when length, const acquire_options<Time> &options) const noexcept {
         return {state_.share(), options, length.time()};

@@ -11,7 +11,8 @@ namespace nextev {
 namespace detail {
 NEXTEV_DETAIL_BEGIN_THROWS
 
-// It is by far the commonest wait, and is in no line, so its process keeps what little it has.
+// A hold is by far the commonest wait, and is in no line. So it is no `wait`, but only a stage of
+// its process.
 class hold_wait {
 public:
     hold_wait(const event_poster *poster, any_time length) noexcept
@@ -79,7 +80,7 @@ public:
     /// Makes a process of a task. It starts at the present time, behind the events pending now.
     template <class T> process spawn(task<T> body) {
         process it;
-        detail::scheduler *const own = scheduler();
+        detail::scheduler *const own = its_scheduler();
         if (!this->check(own && body.promise_ ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT)) return it;
         own->change([&] {
             it.state_ = own->spawn(*body.promise_);
@@ -91,17 +92,20 @@ public:
     /// Waits for a length of time, which counts from the `co_await`. With 0, it lets the events
     /// that are due now run first.
     detail::awaitable<detail::hold_wait> hold(when length) const noexcept {
-        return {scheduler(), detail::any_time(length.time())};
+        return {its_scheduler(), detail::any_time(length.time())};
     }
 
     /// Counts the processes that have not ended.
-    std::size_t processes() const noexcept { return scheduler() ? scheduler()->living_count() : 0; }
+    std::size_t processes() const noexcept {
+        return its_scheduler() ? its_scheduler()->living_count() : 0;
+    }
     /// Counts the processes that wait, other than in a hold or at the work of a servers::use. After
     /// a run that ran out of events, they are the ones that nothing will wake. It looks at every
     /// process.
     std::size_t blocked() const noexcept {
         std::size_t count = 0;
-        if (scheduler()) scheduler()->for_each_blocked([&count](const detail::wait &) { count++; });
+        if (its_scheduler())
+            its_scheduler()->for_each_blocked([&count](const detail::wait &) { count++; });
         return count;
     }
     /// Says why a model is stuck. For each line of the source at which processes are blocked(), it
@@ -109,13 +113,13 @@ public:
     /// it adds how many are on duty, and where their holders wait. It is empty if nobody is
     /// blocked. The text is for people to read, and its wording may change.
     std::string report_waits() const {
-        return scheduler() ? detail::wait_report<Time>::of(*scheduler()) : std::string();
+        return its_scheduler() ? detail::wait_report<Time>::of(*its_scheduler()) : std::string();
     }
 
     /// Starts afresh the statistics of all its servers, conditions, containers and stores, as after
     /// a warm-up. It does not reach a tally, a level, a list or a resource.
     void reset_stats() {
-        detail::scheduler *const own = scheduler();
+        detail::scheduler *const own = its_scheduler();
         if (this->check(own ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT))
             own->change([own] { own->reset_stats(); });
     }
@@ -134,12 +138,12 @@ private:
     template <class State> friend class detail::waitable_handle;
 
     // Null if it was moved from, and while it destroys its processes.
-    detail::scheduler *scheduler() const noexcept {
+    detail::scheduler *its_scheduler() const noexcept {
         return this->handle_ ? static_cast<detail::scheduler *>(this->state_->processes.get())
                              : nullptr;
     }
     base &caught_up() {
-        if (scheduler()) scheduler()->catch_up();
+        if (its_scheduler()) its_scheduler()->catch_up();
         return *this;
     }
 };

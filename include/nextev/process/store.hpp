@@ -26,6 +26,7 @@ public:
     getting get(limit patience = {}) const noexcept { return {this->share(), patience}; }
     /// Waits for room, for at most `patience` if that is given, and only then moves the item in. A
     /// put that fails leaves the item with you, so the item must last until the put is over.
+    /// Awaiting the same put again is refused, unless it has failed.
     ///
     /// Give a struct a name, and put it with `std::move`. GCC 12 and older miscompile one that is
     /// made with braces inside the `co_await`.

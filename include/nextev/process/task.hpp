@@ -44,7 +44,7 @@ public:
         };
         static void *operator new(std::size_t size) {
             void *const memory = detail::frame_pool::allocate(size);
-            detail::note_new_frame(memory);
+            detail::note_new_frame(memory, size);
             return memory;
         }
         static void operator delete(void *memory, std::size_t size) noexcept {

@@ -49,7 +49,24 @@ static void errors_do_not_pile_up_between_the_bounds() {
     CHECK(std::abs(tank.value() - 1000.5) < 1e-11);
 }
 
+static task<> draw_and_top_up(Tank &tank, double capacity, double amount) {
+    co_await tank.get(amount);
+    co_await tank.put(capacity - tank.value());
+    co_await tank.get(amount);
+    co_await tank.get(tank.value());
+}
+
+static void what_the_value_shows_always_fits(double capacity, double amount) {
+    nextev::simulation<> sim;
+    Tank tank(sim, capacity, capacity);
+    sim.spawn(draw_and_top_up(tank, capacity, amount));
+    sim.run();
+    CHECK(sim.processes() == 0 && tank.stats().min >= 0 && tank.stats().max <= capacity);
+}
+
 int main() {
+    for (int hundredths = 1; hundredths < 100; hundredths++)
+        what_the_value_shows_always_fits(1e9, hundredths / 100.0);
     for (int hundredths = 1; hundredths < 100; hundredths++)
         for (int count = 2; count <= 20; count++)
             equal_parts_empty_it_and_fill_it(hundredths, count);
@@ -66,6 +83,7 @@ int main() {
     // Whole numbers are exact, and a true remainder stays.
     CHECK(try_changes(1e13, 1e12, -(1e12 + 1), 1) == Outcome{0, 1e12});
     CHECK(try_changes(1e13, 1, 1e13, 1) == Outcome{0, 1});
+    CHECK(try_changes(1e17, 1e17, 1, 1) == Outcome{0, 1e17});
     CHECK(try_changes(1e13, 1e12 + 0.5, -1e12, 1) == Outcome{1, 0.5});
     // An amount just above the capacity can fit too.
     CHECK(try_changes(0.3, 0.3, -3 * 0.1, 1) == Outcome{1, 0});

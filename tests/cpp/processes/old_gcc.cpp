@@ -13,6 +13,14 @@ static task<> in_a_loop(Tracked<8>) {
     }
     ran++;
 }
+static task<> in_three_switches(Tracked<8>) {
+    switch (co_await sim.hold(1)) { default:; }
+    switch (co_await sim.hold(1)) { default:; }
+    switch (co_await sim.hold(1)) {
+    default:
+        ran++;
+    }
+}
 static task<> with_a_name(Tracked<8>) {
     const wake why = co_await sim.hold(1);
     if (why == wake::done) ran++;
@@ -20,7 +28,7 @@ static task<> with_a_name(Tracked<8>) {
 
 int main() {
     int refused = 0;
-    for (const auto body : {in_an_if, in_a_loop}) {
+    for (const auto body : {in_an_if, in_a_loop, in_three_switches}) {
         try {
             sim.spawn(body({}));
         } catch (const nextev::error &error) {
@@ -29,5 +37,5 @@ int main() {
     }
     sim.spawn(with_a_name({}));
     sim.run();
-    CHECK(ran + refused == 3 && ran > 0 && alive.empty());
+    CHECK(ran + refused == 4 && ran > 0 && alive.empty());
 }

@@ -72,6 +72,43 @@ struct Cases : Story<int64_t> {
         CHECK(tells("a+0 b+1") && sim.processes() == 0);
     }
 
+    void a_put_of_the_item_itself_succeeds_only_once() {
+        std::string item = name;
+        const auto put = shelf.put(std::move(item), 2);
+        const auto filler = shelf.put(name);
+        sim.spawn(waiter('f', filler));
+        for (const char who : {'a', 'b'}) sim.spawn(waiter(who, put));
+        CHECK(refuses(NEXTEV_INVALID_ARGUMENT, [this] { sim.run(); }) && tells("f+0 aT2"));
+        sim.spawn(waiter('c', put));
+        sim.spawn(take_two());
+        CHECK(tells("c+2") && sim.processes() == 0);
+        sim.spawn(waiter('d', put));
+        CHECK(refuses(NEXTEV_INVALID_ARGUMENT, [this] { sim.run(); }) && shelf.size() == 0);
+    }
+
+    // Awaits its wait in place, as one that writes a log would.
+    template <class Wait> struct Wrapper {
+        Wait wait;
+        bool await_ready() const { return false; }
+        bool await_suspend(auto caller) { return wait.await_suspend(caller); }
+        auto await_resume() { return wait.await_resume(); }
+    };
+    task<> twice(auto make) {
+        Wrapper<decltype(make())> wrapper{make()};
+        for (const char who : {'a', 'b'}) {
+            const auto result = co_await wrapper;
+            note(who, why_of(result));
+        }
+    }
+    void a_wait_that_is_over_may_be_awaited_again() {
+        sim.spawn(twice([this] { return bell.wait(1); }));
+        CHECK(tells("aT1 bT2"));
+        sim.spawn(twice([this] { return desk.use(2); }));
+        CHECK(tells("a+4 b+6"));
+        sim.spawn(twice([this] { return desk.acquire(); }));
+        CHECK(tells("a+6 b+6") && desk.server_stats().released == 4);
+    }
+
     task<> mover(char who, auto &wait) {
         const wake why = co_await std::move(wait);
         note(who, why);
@@ -114,13 +151,23 @@ struct Cases : Story<int64_t> {
         first.resume();
         CHECK(doomed.cancel() && tells("p+1") && sim.processes() == 0);
     }
+    void an_event_may_resume_it_under_a_hook() {
+        std::coroutine_handle<> parked;
+        sim.set_trace([](auto, const auto &) {});
+        sim.spawn(parker(parked));
+        sim.post(1, [&] { parked.resume(); });
+        CHECK(tells("p+2"));
+    }
 };
 
 int main() {
     for (const auto test :
          {&Cases::a_hold, &Cases::an_acquire, &Cases::a_use, &Cases::a_wait, &Cases::a_wait_until,
           &Cases::a_join, &Cases::a_get_of_an_amount, &Cases::a_get_of_an_item,
-          &Cases::a_put_of_a_copy, &Cases::a_wait_that_is_awaited_through_a_move_is_not_shared,
+          &Cases::a_put_of_a_copy, &Cases::a_put_of_the_item_itself_succeeds_only_once,
+          &Cases::a_wait_that_is_over_may_be_awaited_again,
+          &Cases::an_event_may_resume_it_under_a_hook,
+          &Cases::a_wait_that_is_awaited_through_a_move_is_not_shared,
           &Cases::an_awaitable_of_the_users_own_may_stand_for_a_wait,
           &Cases::a_process_that_the_user_has_suspended_may_be_resumed_or_cancelled})
         (Cases().*test)();

@@ -31,13 +31,15 @@ struct Cases : Story<double> {
         sim.run();
         CHECK(result && sim.processes() == 0);
     }
+    task<> long_job() { result = co_await machine.use(1e308); }
     void work_that_would_outlast_the_clock_ends_with_it() {
-        sim.spawn(job(1e308));
-        sim.spawn(job(1e308));
+        sim.spawn(long_job());
+        sim.spawn(long_job());
         sim.set_trace([](auto, const auto &) {});
         sim.run_until(1e308);
-        CHECK(sim.peek()->time == DBL_MAX);
-        sim.reset();
+        CHECK(sim.peek()->time == DBL_MAX && result);
+        sim.run();
+        CHECK(result.why() == wake::refused && result.left() == 1e308 - (DBL_MAX - 1e308));
     }
 
     void mistakes_are_refused() {
@@ -116,6 +118,9 @@ struct Cases : Story<double> {
         kept.release();
         sim.spawn(take_over(kept));
         CHECK(tells("t+1"));
+        machine = nextev::servers<double>(sim, 1);
+        sim.spawn(take_over(kept));
+        CHECK(tells("t+2"));
     }
 };
 

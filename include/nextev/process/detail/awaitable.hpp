@@ -20,12 +20,21 @@ public:
         process_state &awaiter = *caller.promise().process;
         if (awaiter.is(stage::cancelled)) return true;
         if (this->has_started()) {
-            // It was awaited through std::move before.
+            // Another process awaits this very wait, as through std::move.
             scheduler::of(awaiter.poster).refuse_to_go_on(awaiter);
             return true;
         }
         awaiter.place = {file, line};
+        if (awaiter.is(stage::parked)) return begin_outside_scheduler(awaiter);
         return Kind::begin(*this, awaiter);
+    }
+
+private:
+    // The user has resumed the process, so nobody else will post its event.
+    NEXTEV_DETAIL_COLD bool begin_outside_scheduler(process_state & awaiter) {
+        const bool suspends = Kind::begin(*this, awaiter);
+        if (suspends) awaiter.poster.post_queued();
+        return suspends;
     }
 };
 

@@ -21,9 +21,12 @@ public:
         const double sum = value_ + change;
         if (!std::isfinite(sum)) return std::nullopt;
         if (change == 0) return *this;
+        const bool is_put = change > 0;
+        // By the value that the user sees, and may have worked the change out from.
+        const bool seems_to_fit = std::abs(change) <= (is_put ? capacity_ - value_ : value_);
         if (is_whole(value_) && is_whole(change)) {
-            if (sum < 0 || sum > capacity_) return std::nullopt;
-            return bounded_amount(capacity_, sum);
+            if (!seems_to_fit) return std::nullopt;
+            return bounded_amount(capacity_, sum < capacity_ ? sum : capacity_);
         }
 
         // Knuth's two-sum gives exactly what the addition has rounded away.
@@ -33,11 +36,10 @@ public:
         next.rest_ = lost - (next.value_ - sum);
         next.turnover_ = turnover_ + std::abs(change);
 
-        const bool is_put = change > 0;
         const double spare =
             is_put ? (capacity_ - next.value_) - next.rest_ : next.value_ + next.rest_;
         const double tolerance = 1e-9 * std::abs(change);
-        if (spare < 0 && -spare >= tolerance) return std::nullopt;
+        if (spare < 0 && -spare >= tolerance && !seems_to_fit) return std::nullopt;
         // It has missed by a little, or left no more than the amounts' own rounding can explain.
         if (spare < 0 || (spare < tolerance && spare <= DBL_EPSILON * next.turnover_))
             return bounded_amount(capacity_, is_put ? capacity_ : 0);

@@ -52,6 +52,10 @@ public:
     }
     wait_subject subject() const noexcept override { return {"for a notification"}; }
 
+protected:
+    notification_wait(const notification_wait &) = default;
+    ~notification_wait() = default;
+
 private:
     void leave() noexcept override { state_->line.leave(*this); }
 };
@@ -75,11 +79,15 @@ public:
         if (status == NEXTEV_OK) state_->tests->enter(*this);
         return status;
     }
-    wake await_resume() const {
-        if (exception_) std::rethrow_exception(exception_);
-        return why();
+    wake await_resume() {
+        const wake outcome = wait::await_resume();
+        if (exception_) std::rethrow_exception(std::exchange(exception_, nullptr));
+        return outcome;
     }
     wait_subject subject() const noexcept override { return {"until a test holds"}; }
+
+protected:
+    ~until_wait() = default;
 
 private:
     std::optional<wake> test() noexcept override {

@@ -74,7 +74,8 @@ private:
 #ifndef NEXTEV_DETAIL_SANITIZED
         static thread_local const lifetime alive;
 #endif
-        return ::operator new(index *step + step / 2);
+        const std::size_t size = index * step + step / 2;
+        return ::operator new(size);
     }
 
     static inline thread_local constinit stack stacks_[sizes] = {};

@@ -99,13 +99,18 @@ private:
         std::vector<void *> requests(nextev_resource_entities(servers.resource(), nullptr, 0));
         nextev_resource_entities(servers.resource(), requests.data(), requests.size());
         std::vector<counted_text> holders;
+        std::string text =
+            "waiting for servers, with " + std::to_string(servers.on_duty()) + " on duty";
         for (const void *word : requests) {
             const request &it = *static_cast<const request *>(word);
-            if (it.stage != request_stage::holding) break;
+            if (it.stage != request_stage::holding) {
+                if (it.units > 1)
+                    text += "; the first in line asks for " + std::to_string(it.units);
+                break;
+            }
             holders.emplace_back("held by a process that " + doing(*it.owner) + '\n', it.units);
         }
-        return "waiting for servers, with " + std::to_string(servers.on_duty()) + " on duty\n" +
-               merge(std::move(holders), "    ");
+        return text + '\n' + merge(std::move(holders), "    ");
     }
 
     static std::string doing(const process_state &process) {

@@ -63,9 +63,12 @@ public:
 #endif
     guard
     await_resume() noexcept {
-        guard_.why_ = why();
+        guard_.why_ = wait::await_resume();
         return std::move(guard_);
     }
+
+protected:
+    ~acquire_wait() = default;
 
 private:
     // The guard has the servers from now on, so that a process which is destroyed before it runs
@@ -111,15 +114,28 @@ public:
         }
         return status;
     }
-    use_result<Time> await_resume() const noexcept {
-        return use_results::make(why(), waited_, left_);
+    use_result<Time> await_resume() noexcept {
+        const Time waited = std::exchange(waited_, 0);
+        const Time left = std::exchange(left_, length_);
+        return use_results::make(wait::await_resume(), waited, left);
     }
     wake outcome_of_timer() noexcept override {
-        return blocked_since ? wake::timed_out : wake::done;
+        if (blocked_since) return wake::timed_out;
+        return outlasts_clock() ? wake::refused : wake::done;
     }
+
+protected:
+    ~use_wait() = default;
 
 private:
     Time now() const noexcept { return process().poster.clock.now().template as<Time>(); }
+
+    bool outlasts_clock() const noexcept {
+        if constexpr (std::is_same_v<Time, double>)
+            return working_since_ + left_ > DBL_MAX;
+        else
+            return working_since_ > INT64_MAX - left_;
+    }
 
     void grant() noexcept override {
         working_since_ = now();

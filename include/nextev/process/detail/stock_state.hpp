@@ -103,14 +103,12 @@ protected:
     wait_line<transfer_wait> &line() const noexcept {
         return is_put_ ? this->state_->puts : this->state_->gets;
     }
-
-    const bool is_put_;
-
-private:
     void leave() noexcept override {
         line().leave(*this);
         this->state_->note_change();
     }
+
+    const bool is_put_;
 };
 
 NEXTEV_DETAIL_END_THROWS

@@ -62,8 +62,14 @@ public:
         : stock_wait<store_state<T>>(store, false, limit) {}
     get_wait(const get_wait &other) noexcept : stock_wait<store_state<T>>(other) {}
 
-    received<T> await_resume() { return {std::move(item_), this->why()}; }
+    received<T> await_resume() {
+        const at_exit forget([this] { item_.reset(); });
+        return {std::move(item_), wait::await_resume()};
+    }
     wait_subject subject() const noexcept override { return {"to get from an empty store"}; }
+
+protected:
+    ~get_wait() = default;
 
 private:
     bool fits() const noexcept override { return this->state_->size() > 0; }
@@ -85,18 +91,52 @@ public:
     put_wait(const put_wait &other)
         : base(other), item_(other.item_), copy_again_(other.copy_again_) {
         if (other.copy_) copy_again_(*other.copy_, copy_);
+        if (!item_) return;
+        if (!other.shared_) other.shared_ = counted<shared_item>(new shared_item);
+        shared_ = other.shared_;
     }
     put_wait(put_wait &&other)
-        : base(other), item_(other.item_), copy_(std::move(other.copy_)),
+        : base(other), item_(other.item_), shared_(other.shared_), copy_(std::move(other.copy_)),
           copy_again_(other.copy_again_) {}
 
+    // An item can be moved in only once.
+    nextev_status check(const process_state &putter) const noexcept {
+        const bool has_item = copy_ || (item_ && !(shared_ && shared_->is_taken));
+        return has_item ? base::check(putter) : NEXTEV_INVALID_ARGUMENT;
+    }
+    nextev_status start() {
+        const nextev_status status = base::start();
+        if (status == NEXTEV_OK) note_taken();
+        return status;
+    }
     wait_subject subject() const noexcept override { return {"to put into a full store"}; }
 
+protected:
+    ~put_wait() = default;
+
 private:
+    // What the copies of a put of the user's own item know of one another.
+    struct shared_item {
+        std::size_t owners = 0;
+        bool is_taken = false; // by a put that waits, or that has succeeded
+    };
+
+    void note_taken() noexcept {
+        if (shared_) shared_->is_taken = !this->is_over() || this->why() == wake::done;
+    }
     bool fits() const noexcept override { return !this->state_->is_full(); }
-    void carry_out() override { this->state_->push(item_ ? *item_ : *copy_); }
+    void carry_out() override {
+        this->state_->push(item_ ? *item_ : *copy_);
+        item_ = nullptr;
+        copy_.reset();
+    }
+    void leave() noexcept override {
+        note_taken();
+        base::leave();
+    }
 
     T *item_ = nullptr;
+    mutable counted<shared_item> shared_; // null until it is copied
     std::optional<T> copy_;
     // Only a put of a copy sets it, so that the others need no T that can be copied.
     void (*copy_again_)(const T &, std::optional<T> &) = nullptr;

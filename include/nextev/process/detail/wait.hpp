@@ -26,7 +26,11 @@ public:
     // When it got in line. A use is not blocked while it works.
     std::optional<any_time> blocked_since;
 
-    wake await_resume() const noexcept { return why_; }
+    // From here on it may be awaited again.
+    wake await_resume() noexcept {
+        process_ = nullptr;
+        return why_;
+    }
 
     bool is_over() const noexcept { return is_over_; }
     wake why() const noexcept { return why_; }
@@ -72,6 +76,9 @@ protected:
         event_poster &poster = process.poster;
         NEXTEV_DETAIL_ASSERT(!it.process_);
         it.process_ = &process;
+        it.blocked_since.reset();
+        it.why_ = wake::refused;
+        it.is_over_ = false;
         if (!detail::check(kind.check(process))) return false;
         if (!detail::check(poster.clock.check_length(it.patience_))) return false;
         if (process.has_untold()) {

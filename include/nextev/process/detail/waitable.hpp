@@ -66,7 +66,8 @@ protected:
 
 private:
     void forget_closed_watchers() noexcept {
-        std::erase_if(watchers_, [](const counted<test_line> &it) { return it->is_closed; });
+        std::erase_if(watchers_,
+                      [](const counted<test_line> &it) noexcept { return it->is_closed; });
     }
     NEXTEV_DETAIL_NOINLINE void start_rounds() noexcept {
         forget_closed_watchers();

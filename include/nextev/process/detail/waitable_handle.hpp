@@ -1,4 +1,4 @@
-// The hold that the user's servers, condition, container or store has on its state.
+// How the user's servers, condition, container or store owns its state.
 #pragma once
 
 #include "../simulation.hpp"
@@ -11,7 +11,7 @@ template <class State> class waitable_handle {
 public:
     template <class Time, class... Arguments>
     explicit waitable_handle(simulation<Time> &source, Arguments... arguments) {
-        scheduler *const its_scheduler = source.scheduler();
+        scheduler *const its_scheduler = source.its_scheduler();
         if (!check(its_scheduler ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT)) return;
         const counted<State> made(new State(*its_scheduler, arguments...));
         if (!made->is_usable()) return;
