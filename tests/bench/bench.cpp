@@ -63,9 +63,9 @@ void timers() {
     steadily<Timers>("Timers", usual, {1000, 100'000});
     for (uint64_t pending : {100'000, 1'000'000}) {
         auto all = line_up<Postponements>(usual, scaled(pending));
-        all.insert(
-            all.begin() + 4,
-            {"indexed heap", start<Postponements<IndexedHeap>>(usual, scaled(pending)), true});
+        all.insert(all.begin() + 4,
+                   {"indexed heap",
+                    start<Postponements<IndexedHeap<false>>>(usual, scaled(pending)), true});
         steady("Endless postponement", pending, all);
     }
 }

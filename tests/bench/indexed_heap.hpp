@@ -3,63 +3,87 @@
 
 #include "calendars.hpp"
 
-// Timers keep their numbers as ids, and other events borrow theirs. Priorities cost nothing until
-// one is not 0.
-class IndexedHeap : public Baseline<IndexedHeap> {
+// Timers keep their numbers as ids, and other events borrow theirs. It has priorities only for work
+// that needs them.
+template <bool has_priorities> class IndexedHeap : public Baseline<IndexedHeap<has_priorities>> {
+    using Base = Baseline<IndexedHeap>;
+    using Action = typename Base::Action;
+    using Callback = typename Base::Callback;
+    using Base::now;
+
     struct Node {
         int64_t time;
-        uint32_t sequence, id;
-    };
-    struct Event {
-        Action action;
-        int64_t priority;
+        uint32_t sequence;
+        uint32_t id;
     };
     std::vector<Node> heap;
-    std::vector<uint32_t> places, unused;
-    std::vector<Event> events;
+    std::vector<uint32_t> places;
+    std::vector<Action> actions;
+    std::vector<int64_t> priorities;
+    std::vector<uint32_t> unused;
     const size_t timer_count;
     uint32_t sequence = 0;
-    int64_t has_priorities = 0;
 
+    // Which child is sooner cannot be predicted, so it does not branch on that.
     bool before(const Node &a, const Node &b) const {
-        if (a.time != b.time) return a.time < b.time;
-        if (has_priorities && events[a.id].priority != events[b.id].priority)
-            return events[a.id].priority > events[b.id].priority;
-        return a.sequence < b.sequence;
+        if (has_priorities && a.time == b.time && priorities[a.id] != priorities[b.id])
+            return priorities[a.id] > priorities[b.id];
+        const bool is_sooner = a.time < b.time;
+        const bool is_tied = a.time == b.time;
+        const bool is_older = a.sequence < b.sequence;
+        return is_sooner | (is_tied & is_older);
     }
-    void put(size_t at, const Node &node) { heap[at] = node, places[node.id] = uint32_t(at); }
-    void settle(size_t at, const Node node) {
-        const size_t start = at, size = heap.size();
+    void put(size_t at, const Node &node) {
+        heap[at] = node;
+        places[node.id] = uint32_t(at);
+    }
+    size_t rise(size_t at, const Node &node) {
         for (; at > 0 && before(node, heap[(at - 1) / 2]); at = (at - 1) / 2)
             put(at, heap[(at - 1) / 2]);
-        if (at == start)
-            for (size_t child; (child = 2 * at + 1) < size; at = child) {
-                child += child + 1 < size && before(heap[child + 1], heap[child]);
-                if (!before(heap[child], node)) break;
-                put(at, heap[child]);
-            }
-        put(at, node);
+        return at;
     }
-    void add(Time delay, size_t id, const Event &event) {
-        events[id] = event, has_priorities |= event.priority;
+    size_t sink(size_t at, const Node &node) {
+        const size_t size = heap.size();
+        for (size_t child; (child = 2 * at + 1) < size; at = child) {
+            if (child + 1 < size) child += before(heap[child + 1], heap[child]);
+            if (!before(heap[child], node)) break;
+            put(at, heap[child]);
+        }
+        return at;
+    }
+    void settle(size_t at, const Node node) {
+        const size_t risen = rise(at, node);
+        put(risen == at ? sink(at, node) : risen, node);
+    }
+    void add(int64_t delay, size_t id, int64_t priority, const Action &action) {
+        actions[id] = action;
+        if (has_priorities) priorities[id] = priority;
+        const Node node{now + delay, sequence++, uint32_t(id)};
         heap.emplace_back();
-        settle(heap.size() - 1, {now + delay, sequence++, uint32_t(id)});
+        put(rise(heap.size() - 1, node), node);
+    }
+    void set_id_count(size_t count) {
+        places.resize(count);
+        actions.resize(count);
+        if (has_priorities) priorities.resize(count);
     }
 
 public:
-    explicit IndexedHeap(size_t timers) : places(timers), events(timers), timer_count(timers) {}
-    void post(Time delay, int64_t priority, Callback callback, void *data) {
-        size_t id = events.size();
-        if (unused.empty())
-            events.emplace_back(), places.emplace_back();
-        else
-            id = unused.back(), unused.pop_back();
-        add(delay, id, {{callback, data}, priority});
+    explicit IndexedHeap(size_t timers) : timer_count(timers) { set_id_count(timers); }
+    void post(int64_t delay, int64_t priority, Callback callback, void *data) {
+        size_t id = places.size();
+        if (unused.empty()) {
+            set_id_count(id + 1);
+        } else {
+            id = unused.back();
+            unused.pop_back();
+        }
+        add(delay, id, priority, {callback, data});
     }
-    void set_timer(Time delay, Callback callback, size_t timer, int64_t priority = 0) {
-        add(delay, timer, {{callback, as_data(timer)}, priority});
+    void set_timer(int64_t delay, Callback callback, size_t timer, int64_t priority = 0) {
+        add(delay, timer, priority, {callback, as_data(timer)});
     }
-    void move_timer(Time delay, Callback, size_t timer, int64_t = 0) {
+    void move_timer(int64_t delay, Callback, size_t timer, int64_t = 0) {
         settle(places[timer], {now + delay, sequence++, uint32_t(timer)});
     }
     void cancel(size_t id) {
@@ -73,6 +97,6 @@ public:
         cancel(first.id);
         if (first.id >= timer_count) unused.push_back(first.id);
         now = first.time;
-        return events[first.id].action;
+        return actions[first.id];
     }
 };

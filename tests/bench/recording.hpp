@@ -3,13 +3,15 @@
 
 #include "contest.hpp"
 #include <fstream>
-#include <set>
+#include <map>
 #include <sstream>
 
 struct Recording {
     struct Operation {
         enum Kind : uint32_t { post, set_timer, cancel, take, move } kind;
-        uint32_t id; // a post that is cancelled or moved later is a timer
+        // A post that is cancelled or moved later is a timer. As in a simulator's own table, a
+        // timer's number is used again once it has run or been cancelled.
+        uint32_t id;
         int64_t delay, priority;
     };
     std::vector<Operation> operations;
@@ -36,8 +38,9 @@ struct Recording {
     const char *post(int64_t delay, int64_t priority) {
         if (!fits(delay)) return bad_delay;
         needs_priorities |= !posts.empty() && ~priority < std::get<1>(posts.back().key);
+        has_priorities |= !posts.empty() && ~priority != std::get<1>(posts.back().key);
         posts.push_back({{now + delay, ~priority, operations.size()}, operations.size()});
-        pending.insert(posts.back().key);
+        pending.emplace(posts.back().key, uint32_t(operations.size()));
         return add({Operation::post, uint32_t(operations.size()), delay, priority});
     }
     const char *cancel(int64_t age) {
@@ -49,16 +52,24 @@ struct Recording {
         Post *const it = remove(age);
         if (!it) return not_pending;
         const Operation posted = operations[it->operation];
-        pending.insert(it->key = {now + delay, ~posted.priority, operations.size()});
+        it->key = {now + delay, ~posted.priority, operations.size()};
+        pending.emplace(it->key, posted.id);
         has_moves = true;
         return add({Operation::move, posted.id, delay, posted.priority});
     }
     const char *take() {
         if (pending.empty()) return "there is no event to take";
-        now = std::get<0>(pending.extract(pending.begin()).value());
-        return add({Operation::take, 0, 0, 0});
+        const auto taken = pending.extract(pending.begin());
+        now = std::get<0>(taken.key());
+        return add({Operation::take, taken.mapped(), 0, 0});
     }
-    void finish() { mean_pending /= operations.size(), pending.clear(); }
+    void finish() {
+        mean_pending /= operations.size();
+        // Priorities that never rise agree with the order of posting, but not with that of moving.
+        needs_priorities |= has_priorities && has_moves;
+        pending.clear();
+        number_timers();
+    }
 
 private:
     static constexpr const char *bad_delay = "the delay is negative, or the time passes 2^63",
@@ -68,10 +79,25 @@ private:
         Key key;
         size_t operation;
     };
-    std::set<Key> pending;
+    std::map<Key, uint32_t> pending;
     std::vector<Post> posts;
     int64_t now = 0;
+    bool has_priorities = false;
 
+    // Until now, an operation's id has been the index of its event's post.
+    void number_timers() {
+        std::vector<uint32_t> unused;
+        for (Operation &it : operations) {
+            if (it.kind == Operation::set_timer) {
+                if (unused.empty()) unused.push_back(uint32_t(timers++));
+                it.id = unused.back();
+                unused.pop_back();
+            } else if (operations[it.id].kind == Operation::set_timer) {
+                it.id = operations[it.id].id;
+                if (it.kind != Operation::move) unused.push_back(it.id);
+            }
+        }
+    }
     bool fits(int64_t delay) const { return delay >= 0 && delay <= INT64_MAX - now; }
     const char *add(const Operation &operation) {
         operations.push_back(operation);
@@ -81,9 +107,7 @@ private:
     Post *remove(int64_t age) {
         if (age < 1 || size_t(age) > posts.size() || !pending.erase(posts.end()[-age].key))
             return nullptr;
-        Operation &posted = operations[posts.end()[-age].operation];
-        if (posted.kind == Operation::post)
-            posted.kind = Operation::set_timer, posted.id = uint32_t(timers++);
+        operations[posts.end()[-age].operation].kind = Operation::set_timer;
         return &posts.end()[-age];
     }
     const char *read(const std::string &line) {

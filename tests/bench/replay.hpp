@@ -30,27 +30,32 @@ template <class Calendar> Turn replay(const Recording &recording) {
 
 // An event queue as a calendar with no priorities and no moves. It skips cancelled timers.
 template <class Queue> class Skipping {
-    static constexpr uintptr_t timer_mark = uintptr_t(1) << 31;
     Queue queue;
-    std::vector<char> cancelled;
+    // A timer's data has its number in the lower half, and its version in the upper.
+    std::vector<uint32_t> versions;
     int64_t now = 0;
 
+    bool is_cancelled(uint64_t data) const {
+        const uint32_t version = uint32_t(data >> 32);
+        return version != 0 && version != versions[uint32_t(data)];
+    }
+
 public:
-    explicit Skipping(size_t timers) : cancelled(timers) {}
+    explicit Skipping(size_t timers) : versions(timers) {}
     void post(int64_t delay, int64_t, std::nullptr_t, void *data) {
         queue.insert(now + delay, data);
     }
     void set_timer(int64_t delay, std::nullptr_t, size_t timer, int64_t) {
-        queue.insert(now + delay, as_data(timer | timer_mark));
+        queue.insert(now + delay, as_data(uint64_t(++versions[timer]) << 32 | timer));
     }
     void move_timer(int64_t, std::nullptr_t, size_t, int64_t) {
         throw std::logic_error("an event queue cannot move an event");
     }
-    void cancel(size_t timer) { cancelled[timer] = true; }
+    void cancel(size_t timer) { versions[timer]++; }
     void *pop() {
         void *data;
         do queue.pop(now, data);
-        while (as_id(data) & timer_mark && cancelled[as_id(data) ^ timer_mark]);
+        while (is_cancelled(as_id(data)));
         return data;
     }
 };
@@ -64,10 +69,12 @@ inline void replay_all(const std::string &name, const Recording &recording,
 }
 
 inline void replay_on_calendars(const std::string &name, const Recording &recording) {
+    const Turn indexed_heap = recording.needs_priorities ? replay<IndexedHeap<true>>(recording)
+                                                         : replay<IndexedHeap<false>>(recording);
     std::vector<Contender> all{{"nextev", replay<Nextev<int64_t>>(recording)},
                                {"priority_queue", replay<BinaryHeap>(recording), true},
                                {"Boost 4-ary", replay<BoostHeap>(recording), true},
-                               {"indexed heap", replay<IndexedHeap>(recording), true},
+                               {"indexed heap", indexed_heap, true},
                                {"multimap", replay<Multimap>(recording), true},
                                {"map of vectors", replay<MapOfVectors>(recording), true}};
     if (Earlier::library) all.push_back({"earlier", replay<Nextev<int64_t, Earlier>>(recording)});
