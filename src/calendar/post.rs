@@ -189,6 +189,12 @@ impl<T, C: Time> Calendar<T, C> {
         self.engine.try_insert(entry, priority, &self.slots)
     }
 
+    /// `try_finish_insert`, if no priority can matter.
+    #[inline(always)]
+    pub(crate) fn try_finish_insert_by_time(&mut self, entry: Entry) -> bool {
+        self.engine.try_insert_by_time(entry, self.present.now())
+    }
+
     /// Gives a new event its entry, or else takes the event back.
     #[inline(always)]
     pub(crate) fn finish_insert(

@@ -58,6 +58,27 @@ impl Clock {
         }
     }
 
+    /// `span`, unless the first key is negative.
+    #[inline(always)]
+    pub fn try_span(self, from: i64, to: i64) -> Option<f64> {
+        if seldom(from < 0) {
+            return None;
+        }
+        Some(match self {
+            Self::Ticks => (to - from) as f64,
+            Self::F64 => f64::from_bits(to as u64) - f64::from_bits(from as u64),
+        })
+    }
+
+    /// Has a copy of `body` compiled for each clock, so that it branches on that only once.
+    #[inline(always)]
+    pub fn specialise<R>(self, body: impl FnOnce(Self) -> R) -> R {
+        match self {
+            Self::Ticks => body(Self::Ticks),
+            Self::F64 => body(Self::F64),
+        }
+    }
+
     /// The key of `first + count * period`, all as keys, unless that is out of range.
     pub fn occurrence(self, first: i64, period: i64, count: u64) -> Option<i64> {
         match self {
@@ -76,6 +97,11 @@ pub trait Key: Sized {
     const CLOCK: Clock;
     #[doc(hidden)]
     fn to_key(self) -> Result<i64>;
+    /// An invalid time gives `i64::MIN`, which is before every key.
+    #[doc(hidden)]
+    fn to_key_or_lowest(self) -> i64 {
+        self.to_key().unwrap_or(i64::MIN)
+    }
     #[doc(hidden)]
     fn from_key(key: i64) -> Self;
     /// The key of the time that is `delay` after the key `now`.
@@ -143,10 +169,15 @@ impl Key for f64 {
 
     #[inline]
     fn key_after(now: i64, delay: Self) -> Result<i64> {
-        // A sum is -0.0 only if both terms are, which `now` never is.
-        let time = Self::from_key(now) + delay;
-        if delay >= 0.0 && time < f64::INFINITY {
-            return Ok(mirror_negative(time.to_bits() as i64));
+        // From 0 on a key is the time's bits. A sum is -0.0 only if both terms are, which `now`
+        // never is.
+        let key = if seldom(now < 0) {
+            mirror_negative((Self::from_key(now) + delay).to_bits() as i64)
+        } else {
+            (Self::from_bits(now as u64) + delay).to_bits() as i64
+        };
+        if delay >= 0.0 && key < Self::INFINITY.to_bits() as i64 {
+            return Ok(key);
         }
         Err(bad_delay(delay))
     }
@@ -166,10 +197,11 @@ impl Key for f64 {
 /// The key of a time that is valid and not before the key `now`.
 #[inline(always)]
 pub(crate) fn upcoming(now: i64, time: impl Time) -> Result<i64> {
-    match time.to_key()? {
-        key if key < now => Err(Error::TimeInPast),
-        key => Ok(key),
+    let key = time.to_key_or_lowest();
+    if seldom(key < now) {
+        return Err(if key == i64::MIN { Error::InvalidTime } else { Error::TimeInPast });
     }
+    Ok(key)
 }
 
 #[inline(always)]

@@ -21,7 +21,7 @@ const EXTRA: usize = 7;
 pub(super) const ROOM: usize = CAPACITY + EXTRA;
 /// An insertion moves so many entries at a time.
 const BLOCK: usize = 4;
-const SHORT: usize = 4 * BLOCK;
+const SHORT: usize = 5 * BLOCK;
 
 /// Later than any time that `try_insert` accepts, so that its search needs no other end.
 const STOPPER: Entry = Entry { time: i64::MAX, id: Id::new(u32::MAX, u32::MAX) };
@@ -127,6 +127,21 @@ impl Bottom {
     pub fn drop_latest(&mut self, count: usize) {
         self.entries_mut().copy_within(count.., 0);
         self.len -= count;
+    }
+
+    /// Adds an entry if it is sooner than all others, and there is room.
+    #[inline(always)]
+    pub fn try_put_on_top(&mut self, entry: Entry) -> bool {
+        if seldom(self.is_full()) || entry.time >= self.next_or_stopper().time {
+            return false;
+        }
+        // SAFETY: there is room for one more. The struct's alignment suits `Packed`.
+        unsafe {
+            let top = self.entries.as_mut_ptr().cast::<Packed>().add(BLOCK + self.len);
+            top.write_volatile(std::mem::transmute::<Entry, Packed>(entry));
+        }
+        self.len += 1;
+        true
     }
 
     /// Puts an entry behind all others of its time, and returns its place.

@@ -30,6 +30,7 @@ const NO_LEAD: Rank = Rank { time: i64::MIN, tie: 0 };
 /// A lane gains a point for each entry that it hands on, and loses so many each time that it does.
 const VISIT_COST: i32 = 5;
 const BEST_SCORE: i32 = 100;
+const FIRST_SCORE: u8 = 50;
 
 /// Stands for a post's delay: equal delays give equal values. It affects only speed.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -169,7 +170,7 @@ impl Lanes {
         if let Some(index) = own.or(unused.min_by_key(|&index| self.scores[index])) {
             self.close(index, NO_LANE);
             self.lanes[index].delay = delay;
-            (self.table[delay.hash()], self.scores[index]) = (index as u8, BEST_SCORE as u8 / 2);
+            (self.table[delay.hash()], self.scores[index]) = (index as u8, FIRST_SCORE);
         }
     }
 
@@ -288,13 +289,24 @@ impl Lanes {
         }
         let (count, next) = (out.len() - room, pool.slices(*list).next());
         self.occupied &= !(u64::from(next.is_none()) << lane);
-        if let Some(score) = self.scores.get_mut(lane) {
-            *score = (i32::from(*score) + count as i32 - VISIT_COST).clamp(0, BEST_SCORE) as u8;
-            if *score == 0 {
-                self.close(lane, u8::MAX);
-            }
+        let next = next.map(|entries| entries[0].time);
+        if lane < DELAY_LANES {
+            self.score_visit(lane, count, next.is_none());
         }
-        (count, next.map_or(i64::MAX, |entries| entries[0].time))
+        (count, next.unwrap_or(i64::MAX))
+    }
+
+    #[inline(always)]
+    fn score_visit(&mut self, lane: usize, count: usize, is_empty: bool) {
+        let before = self.scores[lane];
+        let score = i32::from(before) + count as i32 - VISIT_COST;
+        self.scores[lane] = score.clamp(0, BEST_SCORE) as u8;
+        if score <= 0 {
+            self.close(lane, u8::MAX);
+        } else if before == FIRST_SCORE && count == 1 && is_empty {
+            // Its delay has not come again, and each open lane makes a post harder to predict.
+            self.close(lane, NO_LANE);
+        }
     }
 }
 

@@ -195,6 +195,20 @@ impl Engine {
         self.bottom.try_insert_among_equals(entry, passes)
     }
 
+    /// `try_insert`, if no priority can matter. It needs few registers.
+    #[inline(always)]
+    pub fn try_insert_by_time(&mut self, entry: Entry, now: i64) -> bool {
+        if seldom(entry.time > self.rungs.floor()) {
+            return false;
+        }
+        if self.ties.may_have_priorities(entry.time) {
+            return false;
+        }
+        // What is posted for the present time, as when a process is woken, mostly runs next.
+        (entry.time == now && self.bottom.try_put_on_top(entry))
+            || self.bottom.try_insert(entry).is_some()
+    }
+
     /// `note_dead` for one of so many events, if that takes no sweep and `kill` then succeeds.
     #[inline(always)]
     pub fn try_kill(&mut self, events: usize, kill: impl FnOnce() -> bool) -> bool {

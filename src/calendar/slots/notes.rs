@@ -65,6 +65,8 @@ pub(in crate::calendar) struct Movable<'a, T> {
     pub index: u32,
     pub slot: &'a mut Slot<T>,
     note: &'a mut Note,
+    /// The slot's. Setting only the one bit there would store a byte, and stall the next load.
+    generation: u32,
 }
 
 impl<T> Movable<'_, T> {
@@ -73,14 +75,14 @@ impl<T> Movable<'_, T> {
     pub fn postpone(self, time: i64, turn: u32) {
         debug_assert!(time >= self.slot.time, "an entry must not come up after its event is due");
         (self.note.time, self.note.turn) = (time, turn);
-        self.slot.generation |= NOTED;
+        self.slot.generation = self.generation | NOTED;
     }
 
     /// As `Slots::place`.
     #[inline(always)]
     pub fn place(self, entry: Entry) {
         (self.slot.time, self.slot.mark) = (entry.time, Mark::of_turn(entry.id.turn()));
-        self.slot.generation &= !NOTED;
+        self.slot.generation = self.generation;
     }
 }
 
@@ -131,7 +133,8 @@ impl<T> Slots<T> {
     pub fn postpone(&mut self, to: Entry) {
         let index = to.id.slot();
         let (slot, note) = (&mut self.slots[index as usize], &mut self.notes[index as usize]);
-        Movable { index, slot, note }.postpone(to.time, to.id.turn());
+        Movable { index, generation: slot.generation(), slot, note }
+            .postpone(to.time, to.id.turn());
     }
 
     /// Leaves the event's time in its slot, which is about to be vacated.
@@ -152,7 +155,7 @@ impl<T> Slots<T> {
         {
             return None;
         }
-        Some(Movable { index, slot, note })
+        Some(Movable { index, slot, note, generation })
     }
 
     /// Takes a pending event, if that is quick. The time is its entry's.
@@ -168,8 +171,11 @@ impl<T> Slots<T> {
             || seldom(generation % 2 == 0)
             || seldom(generation >= LAST_GENERATION)
             || seldom(self.notes.get(index as usize).is_some_and(|note| note.role != Role::NONE))
-            || seldom(!slot.payload().is_some_and(accept))
         {
+            return None;
+        }
+        // SAFETY: its generation is odd, so it is pending.
+        if seldom(!accept(unsafe { slot.payload.assume_init_ref() })) {
             return None;
         }
         slot.generation = generation;

@@ -16,7 +16,8 @@ unsafe fn reschedule<C: Time>(
     unsafe {
         if let Some(it) = calendar.as_mut()
             && it.mode % CALLBACK == C::CLOCK as u32
-            && it.inner.try_move(import(token), time).is_some()
+            && let Some(token) = Token::from_bits(token)
+            && it.inner.try_move(token, time).is_some()
         {
             return OK.0;
         }
@@ -124,7 +125,8 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel(
     unsafe {
         if let Some(it) = calendar.as_mut()
             && it.mode & TRACED == 0
-            && it.inner.try_discard(import(token), |callbacks| callbacks.cancel.is_none())
+            && let Some(token) = Token::from_bits(token)
+            && it.inner.try_discard(token, |callbacks| callbacks.cancel.is_none())
         {
             return OK.0;
         }

@@ -63,6 +63,24 @@ unsafe fn finish_near_post(
 ) -> nextev_status {
     // SAFETY: as the caller promises.
     unsafe {
+        if calendar.inner.try_finish_insert_by_time(Entry { time, id }) {
+            return calendar.deliver(token);
+        }
+        finish_near_post_by_priority(calendar, time, id, token)
+    }
+}
+
+/// # Safety
+/// As for `deliver`.
+#[inline(never)]
+unsafe fn finish_near_post_by_priority(
+    calendar: &mut nextev_calendar,
+    time: i64,
+    id: Id,
+    token: Token,
+) -> nextev_status {
+    // SAFETY: as the caller promises.
+    unsafe {
         if calendar.inner.try_finish_insert(Entry { time, id }) {
             return calendar.deliver(token);
         }
