@@ -36,7 +36,17 @@ pub unsafe extern "C" fn nextev_level_free(level: *mut nextev_level) -> nextev_s
 /// Errors: INVALID_ARGUMENT unless it is finite.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_level_set(level: Option<&mut nextev_level>, value: f64) -> nextev_status {
-    with(level, |level| Ok(level.0.set(value)?))
+    level.map_or(INVALID_ARGUMENT.0, |level| set(level, value))
+}
+
+/// The quick way ends in a jump to the long one, so that it saves no registers for a call.
+#[inline(always)]
+fn set(level: &mut nextev_level, value: f64) -> nextev_status {
+    #[inline(never)]
+    extern "C" fn slowly(level: &mut nextev_level, value: f64) -> nextev_status {
+        status(level.0.set_slowly(value).map_err(Status::from))
+    }
+    if level.0.try_set(value).is_some() { OK.0 } else { slowly(level, value) }
 }
 
 /// Adds to the value.
@@ -44,7 +54,7 @@ pub extern "C" fn nextev_level_set(level: Option<&mut nextev_level>, value: f64)
 /// Errors: INVALID_ARGUMENT unless the sum is finite.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_level_add(level: Option<&mut nextev_level>, change: f64) -> nextev_status {
-    with(level, |level| Ok(level.0.add(change)?))
+    level.map_or(INVALID_ARGUMENT.0, |level| set(level, level.0.value() + change))
 }
 
 /// Returns the present value, or NaN for NULL.

@@ -108,10 +108,35 @@ pub extern "C" fn nextev_resource_request(
     priority: f64,
     granted: Option<&mut MaybeUninit<bool>>,
 ) -> nextev_status {
-    with(resource, |it| {
-        put(granted, it.0.request(entity, priority)?);
-        Ok(())
-    })
+    request(resource, entity, 1, priority, granted)
+}
+
+/// The quick way ends in a jump to the long one, so that it saves no registers for a call.
+#[inline(always)]
+fn request(
+    resource: Option<&mut nextev_resource>,
+    entity: *mut c_void,
+    units: usize,
+    priority: f64,
+    granted: Option<&mut MaybeUninit<bool>>,
+) -> nextev_status {
+    #[inline(never)]
+    extern "C" fn slowly(
+        resource: &mut nextev_resource,
+        entity: *mut c_void,
+        units: usize,
+        priority: f64,
+        granted: Option<&mut MaybeUninit<bool>>,
+    ) -> nextev_status {
+        let requested = resource.0.request_slowly(entity, units, priority);
+        status(requested.map(|it| put(granted, it)).map_err(Status::from))
+    }
+    let Some(resource) = resource else { return INVALID_ARGUMENT.0 };
+    let Ok(is_granted) = resource.0.try_request(entity, units, priority) else {
+        return slowly(resource, entity, units, priority, granted);
+    };
+    put(granted, is_granted);
+    OK.0
 }
 
 /// Does as nextev_resource_request, for `units` servers that are given, and released, all together.
@@ -134,10 +159,7 @@ pub extern "C" fn nextev_resource_request_units(
     priority: f64,
     granted: Option<&mut MaybeUninit<bool>>,
 ) -> nextev_status {
-    with(resource, |it| {
-        put(granted, it.0.request_units(entity, units, priority)?);
-        Ok(())
-    })
+    request(resource, entity, units, priority, granted)
 }
 
 /// Asks for one server, and takes it from the weakest holder, whom it reads into `victim`.
@@ -236,7 +258,21 @@ pub extern "C" fn nextev_resource_release(
     entity: *mut c_void,
     stayed: Option<&mut MaybeUninit<f64>>,
 ) -> nextev_status {
-    answer(resource, stayed, NOT_FOUND, |it| it.0.release(&entity).map(|(_, time)| time))
+    #[inline(never)]
+    extern "C" fn slowly(
+        resource: &mut nextev_resource,
+        entity: *mut c_void,
+        stayed: Option<&mut MaybeUninit<f64>>,
+    ) -> nextev_status {
+        let released = resource.0.release_slowly(&entity).ok_or(NOT_FOUND);
+        status(released.map(|(_, time)| put(stayed, time)))
+    }
+    let Some(resource) = resource else { return INVALID_ARGUMENT.0 };
+    let Some((_, time)) = resource.0.try_release(&entity) else {
+        return slowly(resource, entity, stayed);
+    };
+    put(stayed, time);
+    OK.0
 }
 
 /// Gives the first in line its servers. It reads who that is, how long it has just waited, and
@@ -250,25 +286,33 @@ pub extern "C" fn nextev_resource_serve_next(
     waited: Option<&mut MaybeUninit<f64>>,
     resumed: Option<&mut MaybeUninit<bool>>,
 ) -> nextev_status {
-    /// Half of all calls serve nobody, and should save no registers for this.
-    #[inline(never)]
-    extern "C" fn serve(
-        resource: &mut nextev_resource,
-        entity: Option<&mut MaybeUninit<*mut c_void>>,
-        waited: Option<&mut MaybeUninit<f64>>,
-        resumed: Option<&mut MaybeUninit<bool>>,
-    ) -> nextev_status {
-        let served = resource.0.serve_first();
-        put(entity, *served.entity);
-        put(waited, served.waited);
-        put(resumed, served.resumed);
-        OK.0
-    }
     match resource {
-        Some(resource) if resource.0.can_serve() => serve(resource, entity, waited, resumed),
+        // Half of all calls serve nobody, and should save no registers.
+        Some(resource) if resource.0.may_serve() => {
+            serve::<true>(resource, entity, waited, resumed)
+        }
         Some(_) => EMPTY.0,
         None => INVALID_ARGUMENT.0,
     }
+}
+
+/// The quick way, which ends in a jump to the long one if it cannot serve.
+#[inline(never)]
+extern "C" fn serve<const QUICKLY: bool>(
+    resource: &mut nextev_resource,
+    entity: Option<&mut MaybeUninit<*mut c_void>>,
+    waited: Option<&mut MaybeUninit<f64>>,
+    resumed: Option<&mut MaybeUninit<bool>>,
+) -> nextev_status {
+    let served = if QUICKLY { resource.0.try_serve() } else { resource.0.serve_slowly() };
+    let Some(served) = served else {
+        return if QUICKLY { serve::<false>(resource, entity, waited, resumed) } else { EMPTY.0 };
+    };
+    let served = resource.0.with_entity(served);
+    put(entity, *served.entity);
+    put(waited, served.waited);
+    put(resumed, served.resumed);
+    OK.0
 }
 
 /// Removes a waiting entity that gives up.

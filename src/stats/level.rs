@@ -6,6 +6,7 @@ use crate::calendar::Calendar;
 use crate::clock::follower::Follower;
 use crate::clock::{Clock, Time};
 use crate::error::{Error, Result};
+use crate::memory::seldom;
 use crate::saving::{Kind, Reader, Save, Writer, count, records, stream};
 use std::fmt;
 use std::io::{self, Read, Write};
@@ -55,6 +56,22 @@ impl Level {
     /// [`Error::InvalidArgument`] unless the new value is finite.
     #[inline(always)]
     pub fn set(&mut self, value: f64) -> Result {
+        self.try_set(value).map_or_else(|| self.set_slowly(value), Ok)
+    }
+
+    /// `set`, if that is quick. It makes no call.
+    #[inline(always)]
+    pub(crate) fn try_set(&mut self, value: f64) -> Option<()> {
+        if seldom(self.follower.missed_reset().is_some()) {
+            return None;
+        }
+        self.history.try_set(self.clock, self.follower.now(), value)?;
+        self.changes += 1;
+        Some(())
+    }
+
+    #[inline]
+    pub(crate) fn set_slowly(&mut self, value: f64) -> Result {
         Error::check_finite(value)?;
         if let Some(start) = self.follower.missed_reset() {
             self.restart(start);

@@ -5,6 +5,7 @@
 
 use super::divide;
 use crate::error::Result;
+use crate::memory::seldom;
 use crate::saving::{check, finite, records};
 
 const fn power_of_two(exponent: i64) -> f64 {
@@ -67,35 +68,55 @@ impl Moments {
     /// The value is finite, and the weight finite and above 0.
     #[inline(always)]
     pub fn add(&mut self, value: f64, weight: f64) {
-        let (gap, weight) = self.weigh(value, weight);
-        self.sum += weight * gap;
-        self.squares += weight * gap * gap;
-    }
-
-    /// As `add`, for one who will never ask for the deviation.
-    #[inline(always)]
-    pub fn add_to_mean(&mut self, value: f64, weight: f64) {
-        let (gap, weight) = self.weigh(value, weight);
-        self.sum += weight * gap;
+        self.prepare_for(value, weight);
+        self.add_prepared(value, weight);
     }
 
     /// Adds the one value `value + rest`, which may have more digits than an `f64`.
     #[inline(always)]
     pub fn add_sum(&mut self, value: f64, rest: f64, weight: f64) {
+        self.prepare_for(value, weight);
         let (gap, weight) = self.weigh(value, weight);
         let gap = gap + rest * self.values.factor;
         self.sum += weight * gap;
         self.squares += weight * gap * gap;
     }
 
+    /// `None` unless the scales and the centre suit this value as they are.
+    #[inline(always)]
+    pub fn check_is_prepared_for(&self, value: f64, weight: f64) -> Option<()> {
+        let is_too_large = seldom(value.abs() > self.values.bound);
+        if is_too_large || seldom(self.weight + weight * self.weights.factor >= self.limit) {
+            return None;
+        }
+        Some(())
+    }
+
+    #[inline(always)]
+    pub fn prepare_for(&mut self, value: f64, weight: f64) {
+        if self.check_is_prepared_for(value, weight).is_none() {
+            self.recentre(value, weight);
+        }
+    }
+
+    /// `add`, for a value that it has been prepared for. It makes no call.
+    #[inline(always)]
+    pub fn add_prepared(&mut self, value: f64, weight: f64) {
+        let (gap, weight) = self.weigh(value, weight);
+        self.sum += weight * gap;
+        self.squares += weight * gap * gap;
+    }
+
+    /// As `add_prepared`, for one who will never ask for the deviation.
+    #[inline(always)]
+    pub fn add_prepared_to_mean(&mut self, value: f64, weight: f64) {
+        let (gap, weight) = self.weigh(value, weight);
+        self.sum += weight * gap;
+    }
+
     /// Adds the weight. Returns the value's distance from the centre, and the weight, both scaled.
     #[inline(always)]
     fn weigh(&mut self, value: f64, weight: f64) -> (f64, f64) {
-        if value.abs() > self.values.bound
-            || self.weight + weight * self.weights.factor >= self.limit
-        {
-            self.recentre(value, weight);
-        }
         let weight = weight * self.weights.factor;
         self.weight += weight;
         (value * self.values.factor - self.centre, weight)

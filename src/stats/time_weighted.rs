@@ -3,6 +3,7 @@
 use super::moments::Moments;
 use crate::clock::Clock;
 use crate::error::Result;
+use crate::memory::seldom;
 use crate::saving::{Reader, check, finite, records};
 
 /// A value, and the key of the time at which it was first reached.
@@ -40,6 +41,41 @@ impl TimeWeighted {
         if value > self.max.value {
             self.max = self.present;
         }
+    }
+
+    /// `set`, if that is quick. It makes no call, and takes no value that it has not reached before.
+    #[inline(always)]
+    pub fn try_set(&mut self, clock: Clock, now: i64, value: f64) -> Option<()> {
+        if seldom(!(self.min.value..=self.max.value).contains(&value)) {
+            return None;
+        }
+        self.try_change(clock, now, value)
+    }
+
+    /// `try_set`, for a value that is greater by one.
+    #[inline(always)]
+    pub fn try_increment(&mut self, clock: Clock, now: i64) -> Option<()> {
+        let value = self.present.value + 1.0;
+        if seldom(value > self.max.value) { None } else { self.try_change(clock, now, value) }
+    }
+
+    /// `try_set`, for a value that is less by one.
+    #[inline(always)]
+    pub fn try_decrement(&mut self, clock: Clock, now: i64) -> Option<()> {
+        let value = self.present.value - 1.0;
+        if seldom(value < self.min.value) { None } else { self.try_change(clock, now, value) }
+    }
+
+    #[inline(always)]
+    fn try_change(&mut self, clock: Clock, now: i64, value: f64) -> Option<()> {
+        let before = self.present;
+        if !seldom(now <= before.at) {
+            let span = clock.try_span(before.at, now)?;
+            self.past.check_is_prepared_for(before.value, span)?;
+            self.past.add_prepared(before.value, span);
+        }
+        self.present = Reached { value, at: now };
+        Some(())
     }
 
     pub fn until(mut self, clock: Clock, now: i64) -> Moments {
@@ -82,8 +118,33 @@ impl TimeMean {
     pub fn set(&mut self, clock: Clock, now: i64, value: f64) {
         let before = std::mem::replace(&mut self.present, Reached { value, at: now });
         if now > before.at {
-            self.past.add_to_mean(before.value, clock.span(before.at, now));
+            let span = clock.span(before.at, now);
+            self.past.prepare_for(before.value, span);
+            self.past.add_prepared_to_mean(before.value, span);
         }
+    }
+
+    pub fn value(&self) -> f64 {
+        self.present.value
+    }
+
+    /// `set` for a value that differs by `change`, if that is quick. It makes no call.
+    #[inline(always)]
+    pub fn try_add(&mut self, clock: Clock, now: i64, change: f64) -> Option<()> {
+        let before = self.present;
+        if !seldom(now <= before.at) {
+            let span = clock.try_span(before.at, now)?;
+            self.past.check_is_prepared_for(before.value, span)?;
+            self.past.add_prepared_to_mean(before.value, span);
+        }
+        self.present = Reached { value: before.value + change, at: now };
+        Some(())
+    }
+
+    /// The present value, if it was set at this very time. Changing it is then all that `set` does.
+    #[inline(always)]
+    pub fn value_set_at(&mut self, now: i64) -> Option<&mut f64> {
+        (self.present.at == now).then_some(&mut self.present.value)
     }
 
     pub fn mean(mut self, clock: Clock, now: i64) -> f64 {

@@ -2,6 +2,7 @@
 
 use crate::clock::Clock;
 use crate::error::{Error, Result};
+use crate::memory::seldom;
 use crate::saving::{Reader, check, count, finite, records};
 use crate::stats::moments::Moments;
 use crate::stats::time_weighted::{Reached, TimeWeighted};
@@ -107,10 +108,38 @@ impl Recorder {
     #[inline(always)]
     pub fn wait(&mut self, clock: Clock, since: i64, now: i64) {
         let wait = Wait::between(clock, since, now);
-        self.observations += 1;
-        self.zero_waits += u64::from(since == now);
         self.waits.add_sum(wait.leading, wait.rest, 1.0);
-        if wait.leading >= self.max_wait.value.leading && wait > self.max_wait.value {
+        self.count_wait(wait, since, now);
+    }
+
+    /// `length` for a line that has grown by one, if that is quick. It makes no call.
+    #[inline(always)]
+    pub fn try_arrival(&mut self, clock: Clock, now: i64) -> Option<()> {
+        self.length.try_increment(clock, now)
+    }
+
+    /// Likewise `wait` and `length` together, for one who is served. Returns its wait.
+    #[inline(always)]
+    pub fn try_service(&mut self, clock: Clock, since: i64, now: i64) -> Option<f64> {
+        const ALL_DIGITS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
+        let wait = clock.try_span(since, now)?;
+        if clock == Clock::Ticks && seldom(wait >= ALL_DIGITS) {
+            return None;
+        }
+        self.waits.check_is_prepared_for(wait, 1.0)?;
+        self.length.try_decrement(clock, now)?;
+        self.waits.add_prepared(wait, 1.0);
+        self.count_wait(Wait { leading: wait, rest: 0.0 }, since, now);
+        Some(wait)
+    }
+
+    #[inline(always)]
+    fn count_wait(&mut self, wait: Wait, since: i64, now: i64) {
+        self.observations += 1;
+        if seldom(since == now) {
+            self.zero_waits += 1;
+        }
+        if seldom(wait.leading >= self.max_wait.value.leading) && wait > self.max_wait.value {
             self.max_wait = Reached { value: wait, at: now };
         }
     }

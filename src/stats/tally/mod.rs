@@ -6,6 +6,7 @@ mod saving;
 mod student;
 
 use crate::error::{Error, Result};
+use crate::memory::seldom;
 use crate::stats::moments::Moments;
 use crate::stats::{Summary, divide};
 use batches::Batches;
@@ -64,14 +65,31 @@ impl Tally {
     /// [`Error::InvalidArgument`] unless the value is finite, [`Error::OutOfMemory`].
     #[inline(always)]
     pub fn add(&mut self, value: f64) -> Result {
+        let is_prepared = self.moments.check_is_prepared_for(value, 1.0).is_some();
+        if seldom(!is_prepared || !self.histogram.try_add(value)) {
+            return self.add_slowly(value);
+        }
+        self.add_counted(value);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn add_slowly(&mut self, value: f64) -> Result {
         if !self.histogram.try_add(value) {
             self.histogram.add(Error::check_finite(value)?)?;
         }
+        self.moments.prepare_for(value, 1.0);
+        self.add_counted(value);
+        Ok(())
+    }
+
+    /// For a value that the histogram has, and that the moments are prepared for.
+    #[inline(always)]
+    fn add_counted(&mut self, value: f64) {
         self.count += 1;
         self.extend_range(value, value);
-        self.moments.add(value, 1.0);
+        self.moments.add_prepared(value, 1.0);
         self.batches.add(value);
-        Ok(())
     }
 
     /// Adds the values of another tally.
@@ -178,8 +196,12 @@ impl Tally {
 
     #[inline(always)]
     fn extend_range(&mut self, min: f64, max: f64) {
-        self.min = if min < self.min { min } else { self.min };
-        self.max = if max > self.max { max } else { self.max };
+        if seldom(min < self.min) {
+            self.min = min;
+        }
+        if seldom(max > self.max) {
+            self.max = max;
+        }
     }
 
     /// Each bin's value, ascending, and the share of the values that are in it or below.

@@ -12,6 +12,7 @@
 
 mod classes;
 mod nodes;
+mod quick;
 mod ranks;
 
 use crate::clock::mirror_negative;
@@ -20,7 +21,7 @@ use crate::memory::MAX_ITEMS;
 use classes::Classes;
 use foldhash::fast::FixedState;
 use nodes::Nodes;
-pub(crate) use nodes::{Occupant, Waiter};
+pub(crate) use nodes::{Newcomer, Occupant, Waiter};
 use ranks::Ranks;
 use std::cell::{Ref, RefCell};
 use std::hash::{BuildHasher, Hash};
@@ -46,6 +47,13 @@ impl Priority {
         Ok(Self(mirror_negative((priority + 0.0).to_bits() as i64)))
     }
 
+    /// `new`, for a number from 0.0 on, which is its own bits.
+    #[inline(always)]
+    pub fn try_new(priority: f64) -> Option<Self> {
+        let bits = priority.to_bits();
+        (bits <= f64::INFINITY.to_bits()).then_some(Self(bits as i64))
+    }
+
     pub fn get(self) -> f64 {
         f64::from_bits(mirror_negative(self.0) as u64)
     }
@@ -53,7 +61,7 @@ impl Priority {
 
 #[inline]
 pub(crate) fn hash(entity: &impl Hash) -> u32 {
-    (FixedState::default().hash_one(entity) >> 32) as u32
+    FixedState::default().hash_one(entity) as u32
 }
 
 /// How a line that is ordered by priority finds an arrival's place.

@@ -4,6 +4,7 @@
 //! serving somebody only relinks it, and needs no memory.
 
 mod indexed_heap;
+mod quick;
 mod saving;
 pub(crate) mod stats;
 mod victims;
@@ -161,6 +162,18 @@ impl<E: Hash + Eq> Resource<E> {
     /// Those of [`request`](Self::request), and [`Error::InvalidArgument`] for 0 units.
     #[inline(always)]
     pub fn request_units(&mut self, entity: E, units: usize, priority: f64) -> Requested<E> {
+        self.try_request(entity, units, priority)
+            .or_else(|entity| self.request_slowly(entity, units, priority))
+    }
+
+    /// The long way to make a request, which always will do.
+    #[inline]
+    pub(crate) fn request_slowly(
+        &mut self,
+        entity: E,
+        units: usize,
+        priority: f64,
+    ) -> Requested<E> {
         let (now, hash) = (self.catch_up(), hash(&entity));
         let (priority, granted) = match self.admit(&entity, hash, units, priority) {
             Ok(admitted) => admitted,
@@ -184,6 +197,11 @@ impl<E: Hash + Eq> Resource<E> {
     /// Frees a holder's servers. Returns the entity and the time since its request.
     #[inline(always)]
     pub fn release(&mut self, entity: &E) -> Option<(E, f64)> {
+        self.try_release(entity).or_else(|| self.release_slowly(entity))
+    }
+
+    #[inline]
+    pub(crate) fn release_slowly(&mut self, entity: &E) -> Option<(E, f64)> {
         let (now, busy) = (self.catch_up(), self.busy);
         let node = self.find_holder(entity)?;
         self.stop_holding(node);
@@ -196,7 +214,11 @@ impl<E: Hash + Eq> Resource<E> {
     /// Gives the first in line its servers. `None` if nobody waits, or too few are free.
     #[inline(always)]
     pub fn serve_next(&mut self) -> Option<Served<&E>> {
-        self.can_serve().then(|| self.serve_first())
+        if !self.may_serve() {
+            return None;
+        }
+        let served = self.try_serve().or_else(|| self.serve_slowly())?;
+        Some(self.with_entity(served))
     }
 
     /// Removes a waiting entity that gives up. `None` for a holder too.
@@ -262,15 +284,22 @@ impl<E: Hash + Eq> Resource<E> {
         self.line.len_aside() + self.line.len()
     }
 
+    /// Whether somebody waits, and a server is free.
     #[inline(always)]
-    pub(crate) fn can_serve(&self) -> bool {
+    pub(crate) fn may_serve(&self) -> bool {
+        self.busy < self.servers && self.waiting() > 0
+    }
+
+    #[inline(always)]
+    fn can_serve(&self) -> bool {
         self.waiting() > 0 && self.fits(self.line.at(self.line.first()).entity().units)
     }
 
-    /// Needs `can_serve`.
-    #[inline(always)]
-    pub(crate) fn serve_first(&mut self) -> Served<&E> {
-        assert!(self.waiting() > 0);
+    #[inline]
+    pub(crate) fn serve_slowly(&mut self) -> Option<Served<Node>> {
+        if !self.can_serve() {
+            return None;
+        }
         let (now, node) = (self.catch_up(), self.line.first());
         let waiter = self.line.at(node);
         let (since, resumed) = (waiter.since, waiter.entity().state == State::Resuming);
@@ -281,8 +310,15 @@ impl<E: Hash + Eq> Resource<E> {
             self.recorder.wait(self.clock, since, now);
         }
         self.note_busy(now);
-        let entity = &self.line.at(node).entity().entity;
-        Served { entity, waited: self.clock.span(since, now), resumed }
+        Some(Served { entity: node, waited: self.clock.span(since, now), resumed })
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_entity(
+        &self,
+        Served { entity, waited, resumed }: Served<Node>,
+    ) -> Served<&E> {
+        Served { entity: &self.line.at(entity).entity().entity, waited, resumed }
     }
 
     #[inline(always)]

@@ -6,8 +6,12 @@
 //!
 //! A `Node` from outside is checked like any index. A `Link` is not.
 //!
-//! Invariant: `heads` is at least `SPARSENESS` times as long as the table, so that most chains are
-//! empty.
+//! Invariants: `heads` is at least `SPARSENESS` times as long as the table, so that most chains are
+//! empty. `free` is `NONE` or in the table.
+
+mod quick;
+
+pub(crate) use quick::Newcomer;
 
 use super::{ASIDE, NONE, Node, Priority};
 use crate::error::Result;
