@@ -212,12 +212,14 @@ protected:
     }
 
     // As add_event, where making and undoing run none of the user's code. Without a hook, nothing
-    // can then destroy the state.
-    template <auto post, class Make, class Undo, class... When>
+    // can then destroy the state. A call to grow the pool is left to the other way too, since the
+    // caller would have to save its registers for it.
+    template <auto post, bool takes_cell, class Make, class Undo, class... When>
     NEXTEV_DETAIL_THROWS token add_plain(detail::priority priority, nextev_callback process,
                                          nextev_callback cancel, Make make, Undo undo,
                                          When... when) {
-        if (!handle_ || !priority.fits || state_->trace)
+        if (!handle_ || !priority.fits || state_->trace ||
+            (takes_cell && !state_->plain_cells.has_free()))
             return add_watched<post>(priority.value, priority.fits, process, cancel, make, undo,
                                      when.time()...);
         void *const data = make(*state_);
@@ -244,7 +246,7 @@ protected:
     template <auto post, class... When>
     NEXTEV_DETAIL_THROWS token add_word(detail::priority priority, nextev_callback process,
                                         void *word, When... when) {
-        return add_plain<post>(
+        return add_plain<post, false>(
             priority, process, nullptr, [word](auto &) { return word; }, [](void *) {}, when...);
     }
 

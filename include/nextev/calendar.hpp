@@ -241,7 +241,7 @@ private:
             const auto make = [copy = std::as_const(process)](auto &state) {
                 return ::new (static_cast<void *>(state.plain_cells.take())) closure(copy);
             };
-            return this->template add_plain<poster>(
+            return this->template add_plain<poster, true>(
                 priority, calls::run_plain, detail::drop_plain, make,
                 [](void *address) { detail::plain_pool::release(address); }, time);
         } else {

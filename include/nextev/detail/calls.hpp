@@ -41,6 +41,15 @@ struct deleter {
 };
 template <class T> using handle = std::unique_ptr<T, deleter>;
 
+// Passes on a condition that is seldom true, so that the usual way needs no jump.
+constexpr bool seldom(bool condition) noexcept {
+#ifdef __GNUC__
+    return __builtin_expect(condition, false);
+#else
+    return condition;
+#endif
+}
+
 template <class F> class at_exit {
 public:
     explicit at_exit(F call) : call_(call) {}

@@ -67,3 +67,10 @@
 #define NEXTEV_DETAIL_NOINLINE
 #define NEXTEV_DETAIL_COLD
 #endif
+
+// This is for the few short steps of every event, which a compiler would otherwise call.
+#if defined(__GNUC__) && defined(__OPTIMIZE__)
+#define NEXTEV_DETAIL_INLINE __attribute__((always_inline))
+#else
+#define NEXTEV_DETAIL_INLINE
+#endif

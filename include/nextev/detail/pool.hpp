@@ -162,6 +162,7 @@ public:
     plain_pool() = default;
     plain_pool(const plain_pool &) = delete;
 
+    bool has_free() const noexcept { return free_; }
     NEXTEV_DETAIL_THROWS cell *take() {
         if (!free_) grow();
         return std::exchange(free_, free_->next_free);

@@ -34,7 +34,9 @@ public:
         return *this;
     }
     /// Releases the servers.
-    ~guard() { release(); }
+    ~guard() {
+        if (request_) servers_->release(*std::exchange(request_, nullptr));
+    }
 
 #ifdef NEXTEV_STRICT
     explicit operator bool() const &noexcept { return holds(); }
@@ -58,8 +60,7 @@ public:
     void release() noexcept {
         if (!request_) return;
         why_ = why();
-        servers_->drop(*std::exchange(request_, nullptr));
-        if (servers_->poster()) servers_->poster()->post_queued();
+        servers_->release(*std::exchange(request_, nullptr));
     }
 
     /// Makes the process that calls this the one that is told of a preemption, and the one that
@@ -78,6 +79,10 @@ public:
 
 private:
     friend class detail::acquire_wait;
+
+    explicit guard(wake why) noexcept : why_(why) {}
+    guard(const detail::counted<detail::servers_state> &servers, detail::request &granted) noexcept
+        : servers_(servers), request_(&granted), why_(wake::done) {}
 
     bool holds() const noexcept {
         return request_ && request_->stage == detail::request_stage::holding;

@@ -11,12 +11,12 @@ namespace detail {
 NEXTEV_DETAIL_BEGIN_THROWS
 
 // A wait for a process to end.
-class join_wait : public wait {
+class join_wait : public linked_wait {
 public:
     // The handle does not know the clock, so the patience comes for both.
     explicit join_wait(const counted<process_state> &target, any_time in_ticks = {},
                        any_time in_f64 = {}) noexcept
-        : wait(any_time()), target_(target), in_ticks_(in_ticks), in_f64_(in_f64) {}
+        : linked_wait(any_time()), target_(target), in_ticks_(in_ticks), in_f64_(in_f64) {}
 
     nextev_status check(const process_state &joiner) noexcept {
         patience_ = joiner.poster.clock.has_ticks ? in_ticks_ : in_f64_;

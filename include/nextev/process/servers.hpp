@@ -80,21 +80,24 @@ public:
     using_servers use(when length, const acquire_options<Time> &options) const noexcept {
         return {state_.share(), options, length.time()};
     }
-    /// Does the same with no options, or with options in braces.
-    using_servers use(when length,
-                      const detail::options_in_braces<Time> &options = {}) const noexcept {
+    /// Does the same with options in braces.
+    using_servers use(when length, const detail::options_in_braces<Time> &options) const noexcept {
         return {state_.share(), options, length.time()};
     }
+    /// Does the same with no options.
+    using_servers use(when length) const noexcept { return use(length, {}); }
 
     /// Waits for servers, and gives a nextev::guard. A full line answers wake::refused. A request
     /// for more servers than are on duty waits for set_servers().
     template <class = void> acquiring acquire(const acquire_options<Time> &options) const noexcept {
         return {state_.share(), options};
     }
-    /// Does the same with no options, or with options in braces.
-    acquiring acquire(const detail::options_in_braces<Time> &options = {}) const noexcept {
+    /// Does the same with options in braces.
+    acquiring acquire(const detail::options_in_braces<Time> &options) const noexcept {
         return {state_.share(), options};
     }
+    /// Does the same with no options.
+    acquiring acquire() const noexcept { return acquire({}); }
 
     /// Sets the number on duty, as a new shift or a repair does. If that is fewer than are busy,
     /// the holders finish their work.

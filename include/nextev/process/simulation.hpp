@@ -13,9 +13,9 @@ NEXTEV_DETAIL_BEGIN_THROWS
 
 // A hold is by far the commonest wait, and is in no line. So it is no `wait`, but only a stage of
 // its process.
-class hold_wait {
+template <class Time> class hold_wait {
 public:
-    hold_wait(const event_poster *poster, any_time length) noexcept
+    hold_wait(const event_poster *poster, Time length) noexcept
         : poster_(poster), length_(length) {}
     hold_wait(const hold_wait &other) noexcept : hold_wait(other.poster_, other.length_) {}
 
@@ -25,19 +25,16 @@ protected:
     bool has_started() const noexcept { return process_; }
 
     // For await_suspend, whose answer it gives.
-    static bool begin(hold_wait &it, process_state &process) {
+    NEXTEV_DETAIL_INLINE static bool begin(hold_wait &it, process_state &process) {
         event_poster &poster = process.poster;
         it.process_ = &process;
-        nextev_status status =
-            &poster == it.poster_ ? poster.clock.check_length(it.length_) : NEXTEV_INVALID_ARGUMENT;
-        if (status == NEXTEV_OK && process.has_untold()) {
-            process.hold_outcome = process.take_untold();
+        if (seldom(&poster != it.poster_) || seldom(!(it.length_ >= 0)) || process.has_untold()) {
+            it.end_at_once();
             return false;
         }
-        if (status == NEXTEV_OK) status = poster.try_post_in(process, it.length_);
-        if (status != NEXTEV_OK) {
-            process.hold_outcome = wake::refused;
-            fail(status);
+        const nextev_status status = poster.try_post_in(process, it.length_);
+        if (seldom(status != NEXTEV_OK)) {
+            it.refuse(status);
             return false;
         }
         process.hold_outcome = wake::done;
@@ -46,8 +43,22 @@ protected:
     }
 
 private:
+    NEXTEV_DETAIL_NOINLINE void end_at_once() {
+        const nextev_status status = &process_->poster == poster_
+                                         ? poster_->clock.check_length(any_time(length_))
+                                         : NEXTEV_INVALID_ARGUMENT;
+        if (status == NEXTEV_OK)
+            process_->hold_outcome = process_->take_untold();
+        else
+            refuse(status);
+    }
+    NEXTEV_DETAIL_COLD void refuse(nextev_status status) {
+        process_->hold_outcome = wake::refused;
+        fail(status);
+    }
+
     const event_poster *poster_;
-    any_time length_;
+    Time length_;
     process_state *process_ = nullptr;
 };
 
@@ -82,17 +93,16 @@ public:
         process it;
         detail::scheduler *const own = its_scheduler();
         if (!this->check(own && body.promise_ ? NEXTEV_OK : NEXTEV_INVALID_ARGUMENT)) return it;
-        own->change([&] {
-            it.state_ = own->spawn(*body.promise_);
-            body.promise_ = nullptr;
-        });
+        it.state_ = own->spawn(*body.promise_);
+        body.promise_ = nullptr;
+        if (own->has_queued()) own->post_queued_or_throw();
         return it;
     }
 
     /// Waits for a length of time, which counts from the `co_await`. With 0, it lets the events
     /// that are due now run first.
-    detail::awaitable<detail::hold_wait> hold(when length) const noexcept {
-        return {its_scheduler(), detail::any_time(length.time())};
+    detail::awaitable<detail::hold_wait<Time>> hold(when length) const noexcept {
+        return {its_scheduler(), length.time()};
     }
 
     /// Counts the processes that have not ended.

@@ -52,7 +52,7 @@ static void a_few_frames_are_kept_for_the_next_customers() {
     const size_t live = allocations - frees;
     for (int i = 0; i < 10'000; i++) sim.spawn(customer(sim));
     sim.run();
-    CHECK(allocations - frees < live + 50);
+    CHECK(allocations - frees < live + 80);
 #ifndef __MINGW32__
     const size_t before = allocations;
     for (int i = 0; i < 100; i++) {

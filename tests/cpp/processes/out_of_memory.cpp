@@ -1,17 +1,20 @@
 // The calendar has no memory for an event, at each post or move in turn. Nothing may be lost.
 #include <nextev.h>
 
+#include <set>
+
 static int calls, first_failure, last_failure;
-static bool fails() {
+static std::set<int> kinds_called;
+template <int kind, auto function>
+constexpr auto failing = [](auto... arguments) -> nextev_status {
+    kinds_called.insert(kind);
     calls++;
-    return calls >= first_failure && calls <= last_failure;
-}
-#define nextev_calendar_post(...)                                                                  \
-    (fails() ? NEXTEV_OUT_OF_MEMORY : nextev_calendar_post(__VA_ARGS__))
-#define nextev_calendar_post_in(...)                                                               \
-    (fails() ? NEXTEV_OUT_OF_MEMORY : nextev_calendar_post_in(__VA_ARGS__))
-#define nextev_calendar_reschedule(...)                                                            \
-    (fails() ? NEXTEV_OUT_OF_MEMORY : nextev_calendar_reschedule(__VA_ARGS__))
+    if (calls >= first_failure && calls <= last_failure) return NEXTEV_OUT_OF_MEMORY;
+    return function(arguments...);
+};
+#define nextev_calendar_post failing<0, nextev_calendar_post>
+#define nextev_calendar_post_in failing<1, nextev_calendar_post_in>
+#define nextev_calendar_reschedule failing<2, nextev_calendar_reschedule>
 
 #include "story.hpp"
 
@@ -85,4 +88,5 @@ int main() {
             CHECK(play(first, 20).first > 0);
         }
     }
+    CHECK(kinds_called.size() == 3);
 }

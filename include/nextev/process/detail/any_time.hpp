@@ -1,7 +1,7 @@
 // Times of either clock. A task, a guard and a process's handle do not know which clock they have.
 #pragma once
 
-#include "../../detail/config.hpp"
+#include "../../detail/calls.hpp"
 #include "../../detail/number.hpp"
 
 #include <bit>
@@ -50,7 +50,11 @@ struct any_clock {
 
     any_time now() const noexcept {
         return has_ticks ? any_time(nextev_calendar_now(calendar))
-                         : any_time(nextev_calendar_now_f64(calendar));
+                         : any_time(std::bit_cast<std::int64_t>(nextev_calendar_now_f64(calendar)));
+    }
+    // For one who knows the clock.
+    template <class Time> Time now_as() const noexcept {
+        return NEXTEV_DETAIL_TWIN(calendar_now)(calendar);
     }
     bool is_before(any_time one, any_time other) const noexcept {
         return has_ticks ? one.ticks() < other.ticks() : one.real() < other.real();
@@ -65,8 +69,9 @@ struct any_clock {
     }
     // Whether the clock goes as far as this length from now.
     bool reaches(any_time length) const noexcept {
-        return has_ticks ? now().ticks() <= INT64_MAX - length.ticks()
-                         : std::isfinite(now().real() + length.real());
+        if (has_ticks) return now().ticks() <= INT64_MAX - length.ticks();
+        // Anything less is lost in rounding where a sum could overflow.
+        return length.real() < 0x1p970 || std::isfinite(now().real() + length.real());
     }
     // A patience that lasts to the last tick, or past the end of the clock, is no limit.
     bool can_run_out(any_time limit) const noexcept {

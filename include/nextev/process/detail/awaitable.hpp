@@ -18,20 +18,23 @@ public:
     bool await_suspend(std::coroutine_handle<Promise> caller, const char *file = __builtin_FILE(),
                        int line = __builtin_LINE()) {
         process_state &awaiter = *caller.promise().process;
+        if (seldom(!awaiter.is(stage::running) || this->has_started()))
+            return begin_unusual(awaiter, {file, line});
+        awaiter.place = {file, line};
+        return Kind::begin(*this, awaiter);
+    }
+
+private:
+    NEXTEV_DETAIL_COLD bool begin_unusual(process_state & awaiter, source_place place) {
         if (awaiter.is(stage::cancelled)) return true;
         if (this->has_started()) {
             // Another process awaits this very wait, as through std::move.
             scheduler::of(awaiter.poster).refuse_to_go_on(awaiter);
             return true;
         }
-        awaiter.place = {file, line};
-        if (awaiter.is(stage::parked)) return begin_outside_scheduler(awaiter);
-        return Kind::begin(*this, awaiter);
-    }
-
-private:
-    // The user has resumed the process, so nobody else will post its event.
-    NEXTEV_DETAIL_COLD bool begin_outside_scheduler(process_state & awaiter) {
+        // The user has resumed the process, so nobody else will post its event.
+        NEXTEV_DETAIL_ASSERT(awaiter.is(stage::parked));
+        awaiter.place = place;
         const bool suspends = Kind::begin(*this, awaiter);
         if (suspends) awaiter.poster.post_queued();
         return suspends;

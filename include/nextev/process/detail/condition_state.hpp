@@ -8,7 +8,7 @@ NEXTEV_DETAIL_BEGIN_THROWS
 
 struct condition_state final : waitable {
     // It has the statistics of both kinds of wait, and the order of the plain ones.
-    wait_line<wait> line;
+    wait_line<linked_wait> line;
     const counted<test_line> tests;
 
     explicit condition_state(event_poster &its_poster)
@@ -29,7 +29,7 @@ struct condition_state final : waitable {
         // In the order in which they came, whatever their kind.
         void *first;
         while (nextev_queue_list_first(line.list(), &first) == NEXTEV_OK)
-            static_cast<wait *>(first)->end(wake::refused);
+            static_cast<linked_wait *>(first)->end(wake::refused);
         line.reset();
         if (poster()) poster()->cancel_event(*tests);
     }

@@ -14,6 +14,9 @@ NEXTEV_DETAIL_BEGIN_THROWS
 
 class event_poster;
 
+// The event that a holder wants to have.
+enum class wanted_event : unsigned char { none, now, later };
+
 // Has at most one event in the calendar, and that event is one of its owners.
 class event_holder : public link<event_holder> {
 public:
@@ -22,9 +25,8 @@ public:
 
     explicit event_holder(event_poster &its_poster) noexcept : poster(its_poster) {}
     virtual ~event_holder() = default;
-    bool wants_event_now() const noexcept { return wish_ == wish::now; }
+    bool wants_event_now() const noexcept { return wanted_ == wanted_event::now; }
 
-protected:
     // Its event is due.
     virtual void run() noexcept = 0;
     // The user has cancelled its event, or the hook threw when it was due.
@@ -32,17 +34,15 @@ protected:
 
 private:
     friend class event_poster;
-    enum class wish : unsigned char { no_event, now, at_time };
 
     nextev_token token_ = 0; // 0 while it has no event
-    any_time time_;          // of a wish that has had to wait
-    wish wish_ = wish::no_event;
-    bool is_out_of_date_ = false; // its event, or its want of one, is not what it wishes
+    any_time wanted_time_;   // for a later event whose posting is queued
+    wanted_event wanted_ = wanted_event::none;
+    bool is_out_of_date_ = false; // what it has in the calendar is not what it wants
 };
 
+// Where a function here takes the holder's own type, that spares its event a virtual call.
 class event_poster : public basic_scheduler {
-    using wish = event_holder::wish;
-
 public:
     calendar_state &state;
     const any_clock clock;
@@ -51,28 +51,33 @@ public:
         : state(owner), clock{owner.library.get(), has_ticks} {}
 
     // Each of these four replaces the holder's event, if it has one.
-    void post_now(event_holder &it) noexcept {
-        // A delay of 0 has the same bits on both clocks.
-        if (!is_simple(it) || post_first(it, wish::now, any_time(0.0)) != NEXTEV_OK)
-            ask(it, wish::now);
+    template <class Holder> NEXTEV_DETAIL_INLINE void post_now(Holder &it) noexcept {
+        if (can_post_directly(it)) {
+            const nextev_status status = clock.has_ticks
+                                             ? post_directly(it, wanted_event::now, std::int64_t(0))
+                                             : post_directly(it, wanted_event::now, 0.0);
+            if (!seldom(status != NEXTEV_OK)) return;
+        }
+        change_event(it, wanted_event::now);
     }
-    nextev_status try_post_in(event_holder &it, any_time delay) noexcept {
-        if (is_simple(it)) return post_first(it, wish::at_time, delay);
-        if (!clock.reaches(delay)) return NEXTEV_INVALID_TIME;
-        ask(it, wish::at_time, clock.after(delay));
-        return NEXTEV_OK;
+    template <class Holder, class Time>
+    NEXTEV_DETAIL_INLINE nextev_status try_post_in(Holder &it, Time delay) noexcept {
+        if (can_post_directly(it)) return post_directly(it, wanted_event::later, delay);
+        return try_change_event(it, any_time(delay));
     }
-    void post_in(event_holder &it, any_time delay) noexcept {
-        if (try_post_in(it, delay) != NEXTEV_OK) ask(it, wish::at_time, clock.after(delay));
+    template <class Holder, class Time> void post_in(Holder &it, Time delay) noexcept {
+        if (seldom(try_post_in(it, delay) != NEXTEV_OK))
+            change_event(it, wanted_event::later, clock.after(any_time(delay)));
     }
     void cancel_event(event_holder &it) noexcept {
-        if (it.token_ || it.is_out_of_date_) ask(it, wish::no_event);
+        if (seldom(it.token_ || it.is_out_of_date_)) change_event(it, wanted_event::none);
     }
 
     // It may call the hook.
     void post_queued() noexcept {
-        if (!queue_.empty()) empty_queue();
+        if (has_queued()) empty_queue();
     }
+    bool has_queued() const noexcept { return seldom(!queue_.empty()); }
 
     // Keeps an exception that cannot be thrown here, unless one is kept already.
     void defer(std::exception_ptr exception) noexcept {
@@ -86,14 +91,17 @@ public:
         post_queued();
         if (!had_failed && has_failed() && !state.is_discarding) throw_failure();
     }
+    NEXTEV_DETAIL_NOINLINE void post_queued_or_throw() {
+        change([] {});
+    }
     // Before a run: throws what a destructor could not, and posts what there was no memory for.
     void catch_up() {
         if (has_failed()) throw_failure();
-        change([] {});
+        post_queued_or_throw();
     }
 
     void lose(const nextev_event &event) noexcept override {
-        if (event.cancel == on_cancel_) take_back(*static_cast<event_holder *>(event.data), false);
+        if (event.cancel == on_cancel_) note_lost(*static_cast<event_holder *>(event.data));
     }
 
 protected:
@@ -110,40 +118,49 @@ protected:
     }
 
 private:
-    bool must_queue() const noexcept { return state.trace || !queue_.empty(); }
-    bool is_simple(const event_holder &it) const noexcept {
-        return !it.token_ && !must_queue() && !state.is_discarding;
-    }
+    // The usual case: a holder gets an event where it had none, and nothing else can happen.
 
-    // For a holder that `is_simple`.
-    nextev_status post_first(event_holder &it, wish wanted, any_time delay) noexcept {
+    bool must_queue() const noexcept { return seldom(bool(state.trace)) || has_queued(); }
+    bool can_post_directly(const event_holder &it) const noexcept {
+        return !seldom(it.token_ != 0) && !must_queue() && !seldom(state.is_discarding);
+    }
+    template <class Holder, class Time>
+    NEXTEV_DETAIL_INLINE nextev_status post_directly(Holder &holder, wanted_event wanted,
+                                                     Time delay) noexcept {
+        event_holder &it = holder;
         NEXTEV_DETAIL_ASSERT(!it.is_out_of_date_);
-        const nextev_status status =
-            clock.has_ticks ? nextev_calendar_post_in(clock.calendar, delay.ticks(), 0, on_due,
-                                                      on_cancel_, &it, &it.token_)
-                            : nextev_calendar_post_in_f64(clock.calendar, delay.real(), 0, on_due,
-                                                          on_cancel_, &it, &it.token_);
-        if (status != NEXTEV_OK) return status;
+        const nextev_status status = NEXTEV_DETAIL_TWIN(calendar_post_in)(
+            clock.calendar, delay, 0, on_due<Holder>, on_cancel_, &it, &it.token_);
+        if (seldom(status != NEXTEV_OK)) return status;
         it.owners++;
-        it.wish_ = wanted;
+        it.wanted_ = wanted;
         return NEXTEV_OK;
     }
 
-    NEXTEV_DETAIL_NOINLINE void ask(event_holder &it, wish wanted, any_time time = {}) noexcept {
-        it.wish_ = state.is_discarding ? wish::no_event : wanted;
-        it.time_ = time;
+    // Any other change, which is made at once if it can be, and is queued otherwise.
+
+    NEXTEV_DETAIL_NOINLINE void change_event(event_holder &it, wanted_event wanted,
+                                             any_time time = {}) noexcept {
+        it.wanted_ = state.is_discarding ? wanted_event::none : wanted;
+        it.wanted_time_ = time;
         it.is_out_of_date_ = true;
         queue_.remove(it);
         // The hook is not called while the calendar discards, and cancelling needs no memory.
         const bool may_go_ahead = state.is_discarding || !must_queue();
         if (!may_go_ahead || update(it) != NEXTEV_OK) queue_.push_back(it);
     }
+    NEXTEV_DETAIL_NOINLINE nextev_status try_change_event(event_holder &it,
+                                                          any_time delay) noexcept {
+        if (!clock.reaches(delay)) return NEXTEV_INVALID_TIME;
+        change_event(it, wanted_event::later, clock.after(delay));
+        return NEXTEV_OK;
+    }
 
     NEXTEV_DETAIL_NOINLINE void empty_queue() noexcept {
         if (is_emptying_queue_) return;
         const open_call alive(state);
         is_emptying_queue_ = true;
-        while (!queue_.empty()) {
+        while (has_queued()) {
             const counted<event_holder> it(queue_.first());
             queue_.remove(*it);
             const nextev_status status = update(*it);
@@ -155,43 +172,45 @@ private:
         is_emptying_queue_ = false;
     }
 
-    // Makes the holder's event what it wishes.
+    // Gives the holder the event that it wants.
     nextev_status update(event_holder &it) noexcept {
         const counted<event_holder> alive(&it);
-        // First, since the hook may change the wish again.
+        // First, since the hook may change what it wants again.
         it.is_out_of_date_ = false;
-        const nextev_status status = it.wish_ == wish::no_event ? cancel(it)
-                                     : it.token_                ? move(it)
-                                                                : post(it);
+        const nextev_status status = it.wanted_ == wanted_event::none ? cancel(it)
+                                     : it.token_                      ? move(it)
+                                                                      : post(it);
         if (status == NEXTEV_STOPPED) {
             // The call worked, and the hook threw.
             defer(take_failure(clock.calendar));
         } else if (status != NEXTEV_OK) {
             it.is_out_of_date_ = true;
-            // An event that is not pending is on its way to take_back, which will ask again.
+            // An event that is not pending is on its way to a callback, which will try again.
             if (status != NEXTEV_NOT_FOUND) return status;
         }
         return NEXTEV_OK;
     }
 
-    any_time wished_time(const event_holder &it) const noexcept {
+    any_time time_for(const event_holder &it) const noexcept {
         const any_time now = clock.now();
-        return it.wish_ == wish::now || clock.is_before(it.time_, now) ? now : it.time_;
+        return it.wants_event_now() || clock.is_before(it.wanted_time_, now) ? now
+                                                                             : it.wanted_time_;
     }
     nextev_status post(event_holder &it) noexcept {
-        const any_time time = wished_time(it);
+        const any_time time = time_for(it);
+        const nextev_callback run = on_due<event_holder>;
         // First, since the hook may cancel the event.
         it.owners++;
         const nextev_status status =
-            clock.has_ticks ? nextev_calendar_post(clock.calendar, time.ticks(), 0, on_due,
-                                                   on_cancel_, &it, &it.token_)
-                            : nextev_calendar_post_f64(clock.calendar, time.real(), 0, on_due,
+            clock.has_ticks ? nextev_calendar_post(clock.calendar, time.ticks(), 0, run, on_cancel_,
+                                                   &it, &it.token_)
+                            : nextev_calendar_post_f64(clock.calendar, time.real(), 0, run,
                                                        on_cancel_, &it, &it.token_);
         if (status != NEXTEV_OK && status != NEXTEV_STOPPED) it.owners--;
         return status;
     }
     nextev_status move(event_holder &it) noexcept {
-        const any_time time = wished_time(it);
+        const any_time time = time_for(it);
         return clock.has_ticks
                    ? nextev_calendar_reschedule(clock.calendar, it.token_, time.ticks())
                    : nextev_calendar_reschedule_f64(clock.calendar, it.token_, time.real());
@@ -199,38 +218,58 @@ private:
     nextev_status cancel(event_holder &it) noexcept {
         if (!it.token_) return NEXTEV_OK;
         if (!is_reset_) return nextev_calendar_cancel(clock.calendar, it.token_);
-        take_back(it, false);
+        note_lost(it);
         return NEXTEV_OK;
     }
 
-    // Deals with an event that has left the calendar.
-    void take_back(event_holder &it, bool is_due) noexcept {
-        NEXTEV_DETAIL_ASSERT(it.token_ != 0);
-        const auto share = counted<event_holder>::adopt(it);
-        it.token_ = 0;
-        if (it.is_out_of_date_) {
-            queue_.remove(it);
-            it.is_out_of_date_ = false;
-            const bool serves_all_the_same = is_due && it.wish_ == wish::now;
-            if (!serves_all_the_same) {
-                ask(it, it.wish_, it.time_);
-                post_queued();
-                return;
-            }
-        }
-        const wish was = std::exchange(it.wish_, wish::no_event);
-        NEXTEV_DETAIL_ASSERT(!is_due || was != wish::no_event);
-        if (is_due)
-            it.run();
-        else if (was != wish::no_event)
-            it.lose_event();
-    }
+    // An event leaves the calendar, because it is due or because it was cancelled.
 
-    template <bool is_due> static void call_back(nextev_calendar *calendar, void *data) noexcept {
+    template <class Holder> static void on_due(nextev_calendar *calendar, void *data) noexcept {
         event_holder &it = *static_cast<event_holder *>(data);
         event_poster &poster = it.poster;
-        poster.take_back(it, is_due);
-        if (poster.has_failed()) catching(calendar, [&poster] { poster.throw_failure(); });
+        {
+            const counted<event_holder> share = take_share_of_event(it);
+            if (!seldom(it.is_out_of_date_) || poster.still_runs(it)) {
+                NEXTEV_DETAIL_ASSERT(it.wanted_ != wanted_event::none);
+                it.wanted_ = wanted_event::none;
+                static_cast<Holder &>(it).run();
+            }
+        }
+        if (seldom(poster.has_failed())) poster.fail_callback(calendar);
+    }
+    static void on_cancel(nextev_calendar *calendar, void *data) noexcept {
+        event_holder &it = *static_cast<event_holder *>(data);
+        event_poster &poster = it.poster;
+        poster.note_lost(it);
+        if (poster.has_failed()) poster.fail_callback(calendar);
+    }
+    void note_lost(event_holder &it) noexcept {
+        const counted<event_holder> share = take_share_of_event(it);
+        if (it.is_out_of_date_)
+            replace_event(it);
+        else if (std::exchange(it.wanted_, wanted_event::none) != wanted_event::none)
+            it.lose_event();
+    }
+    static counted<event_holder> take_share_of_event(event_holder &it) noexcept {
+        NEXTEV_DETAIL_ASSERT(it.token_ != 0);
+        it.token_ = 0;
+        return counted<event_holder>::adopt(it);
+    }
+    // For a holder whose old event has come due before its queued change. That will do only if it
+    // wants one now.
+    NEXTEV_DETAIL_NOINLINE bool still_runs(event_holder &it) noexcept {
+        if (!it.wants_event_now()) {
+            replace_event(it);
+            return false;
+        }
+        queue_.remove(it);
+        it.is_out_of_date_ = false;
+        return true;
+    }
+    // For a holder that has lost an event which it no longer wanted.
+    void replace_event(event_holder &it) noexcept {
+        change_event(it, it.wanted_, it.wanted_time_);
+        post_queued();
     }
 
     bool has_failed() const noexcept { return exception_ || refusal_ != NEXTEV_OK; }
@@ -238,10 +277,12 @@ private:
         if (exception_) std::rethrow_exception(std::exchange(exception_, nullptr));
         fail(std::exchange(refusal_, NEXTEV_OK));
     }
+    NEXTEV_DETAIL_COLD void fail_callback(nextev_calendar *calendar) noexcept {
+        catching(calendar, [this] { throw_failure(); });
+    }
 
-    static constexpr nextev_callback on_due = call_back<true>;
     // One address, though each shared library of the program may have a copy of the function.
-    const nextev_callback on_cancel_ = call_back<false>;
+    const nextev_callback on_cancel_ = on_cancel;
     ring<event_holder> queue_;
     bool is_emptying_queue_ = false;
     bool is_reset_ = false;

@@ -1,5 +1,5 @@
-// Memory for the frames of coroutines. Customers come and go all the time, so each thread keeps a
-// few frames of each size for the next ones.
+// Memory for processes and the frames of their coroutines. Customers come and go all the time, so
+// each thread keeps a few blocks of each size for the next ones.
 #pragma once
 
 #include "../../detail/config.hpp"

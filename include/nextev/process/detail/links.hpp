@@ -1,7 +1,7 @@
 // Lists and shared ownership that allocate nothing, and need no atomic instruction.
 #pragma once
 
-#include "../../detail/config.hpp"
+#include "../../detail/calls.hpp"
 
 #include <utility>
 
@@ -44,6 +44,11 @@ public:
     // Takes it out of the ring that it was in.
     void push_back(link<Tag> &it) noexcept {
         it.unlink();
+        push_back_new(it);
+    }
+    // For one that is in no ring.
+    void push_back_new(link<Tag> &it) noexcept {
+        NEXTEV_DETAIL_ASSERT(it.next_ == &it);
         it.previous_ = head_.previous_;
         it.next_ = &head_;
         head_.previous_->next_ = &it;
@@ -72,7 +77,7 @@ public:
         return *this;
     }
     ~counted() {
-        if (it_ && --it_->owners == 0) destroy(it_);
+        if (seldom(it_ && --it_->owners == 0)) destroy(it_);
     }
 
     // Takes on a share that was counted by hand.
@@ -82,9 +87,6 @@ public:
         share.it_ = &it;
         return share;
     }
-
-    // The opposite: its share must now be counted by hand.
-    T *release() noexcept { return std::exchange(it_, nullptr); }
 
     T *get() const noexcept { return it_; }
     T &operator*() const noexcept { return *it_; }

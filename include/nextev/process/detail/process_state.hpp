@@ -3,6 +3,7 @@
 
 #include "../wake.hpp"
 #include "event_poster.hpp"
+#include "frame_pool.hpp"
 
 #include <coroutine>
 
@@ -10,6 +11,7 @@ namespace nextev::detail {
 NEXTEV_DETAIL_BEGIN_THROWS
 
 class process_state;
+class linked_wait;
 class wait;
 struct request;
 struct untold_tag;
@@ -68,35 +70,52 @@ constexpr bool may_become(stage from, stage to) noexcept {
 class process_state final : public event_holder, public link<process_state> {
 public:
     using event_holder::event_holder;
+    static void *operator new(std::size_t size) { return frame_pool::allocate(size); }
+    static void operator delete(void *memory, std::size_t size) noexcept {
+        frame_pool::release(memory, size);
+    }
 
+    // What every event needs comes first, so as to be in few cache lines.
     frame *top = nullptr;
     std::coroutine_handle<> next; // set by a task that calls another, or returns to one
     source_place place = {};      // of its latest wait
-    wake hold_outcome = wake::done;
+
+private:
+    wait *wait_ = nullptr;
+    stage stage_ = stage::ready;
+
+public:
     bool has_returned = false;
+    wake hold_outcome = wake::done;
 
     // Interrupts and preemptions that came while it was not waiting. Each will end one wait.
     std::size_t untold_interrupts = 0;
     ring<request, untold_tag> untold_preemptions;
 
     ring<request> requests;
-    ring<wait> joiners;
+    ring<linked_wait> joiners;
 
     bool is(stage it) const noexcept { return stage_ == it; }
     bool is_alive() const noexcept { return !is(stage::cancelled) && !is(stage::ended); }
     // Null unless it is waiting.
     wait *present_wait() const noexcept { return wait_; }
 
-    // `in` is the wait of one that starts to wait.
-    void become(stage it, wait *in = nullptr) noexcept {
+    void become(stage it) noexcept {
         NEXTEV_DETAIL_ASSERT(may_become(stage_, it));
-        NEXTEV_DETAIL_ASSERT((it == stage::waiting) == (in != nullptr));
+        NEXTEV_DETAIL_ASSERT((it == stage::waiting) == (wait_ != nullptr));
         stage_ = it;
-        wait_ = in;
+    }
+    void start_waiting(wait &in) noexcept {
+        wait_ = &in;
+        become(stage::waiting);
+    }
+    void stop_waiting(stage it) noexcept {
+        wait_ = nullptr;
+        become(it);
     }
 
     bool has_untold() const noexcept {
-        return untold_interrupts > 0 || !untold_preemptions.empty();
+        return seldom(untold_interrupts > 0) || seldom(!untold_preemptions.empty());
     }
     // Uses up a preemption that it has not been told of, or else an interrupt.
     wake take_untold() noexcept {
@@ -113,13 +132,8 @@ public:
     inline bool cut_short(wake why) noexcept;
     // Runs its code until that suspends. This and the next two are in scheduler.hpp.
     inline void go_on() noexcept;
-
-private:
-    inline void run() noexcept override;
+    NEXTEV_DETAIL_INLINE inline void run() noexcept override;
     inline void lose_event() noexcept override;
-
-    stage stage_ = stage::ready;
-    wait *wait_ = nullptr;
 };
 
 NEXTEV_DETAIL_END_THROWS

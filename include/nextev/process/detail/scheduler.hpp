@@ -31,11 +31,11 @@ public:
     }
 
     counted<process_state> spawn(frame &first) {
-        const counted<process_state> process(new_process());
+        counted<process_state> process(new process_state(*this));
         process->owners++; // until `destroy`
         process->top = &first;
         first.process = process.get();
-        living_.push_back(*process);
+        living_.push_back_new(*process);
         living_count_++;
         post_now(*process);
         return process;
@@ -63,16 +63,26 @@ public:
 
     // Tasks return here and never resume one another, since only an optimised build would make that
     // a jump, and the stack would overflow.
-    void go_on(process_state &process) noexcept {
-        NEXTEV_DETAIL_ASSERT(!running_);
+    NEXTEV_DETAIL_INLINE void go_on(process_state &process) noexcept {
+        NEXTEV_DETAIL_ASSERT(!running_ && !process.next);
         post_queued();
         running_ = &process;
-        process.next = process.top->self;
-        while (process.is(stage::running) && process.next)
+        if (process.is(stage::running)) process.top->self.resume();
+        while (seldom(process.is(stage::running) && process.next))
             std::exchange(process.next, nullptr).resume();
         running_ = nullptr;
         if (process.is(stage::running) || process.is(stage::cancelled)) stop_running(process);
         post_queued();
+    }
+
+    // For a process that is waiting, and whose event is due.
+    NEXTEV_DETAIL_NOINLINE void run_timer(process_state &process) noexcept {
+        wait &it = *process.present_wait();
+        const wake why = it.outcome_of_timer();
+        // A test must change nothing, but one that does may have ended its own wait.
+        if (process.present_wait() != &it) return;
+        it.end_for(stage::running, why);
+        go_on(process);
     }
 
     void discard() noexcept override {
@@ -94,14 +104,6 @@ public:
     }
 
 private:
-    // Customers come and go in turns, so the last to end mostly has memory for the next.
-    process_state *new_process() {
-        if (!last_ended_ || last_ended_->owners > 1) return new process_state(*this);
-        process_state *const memory = last_ended_.release();
-        std::destroy_at(memory);
-        return std::construct_at(memory, *this);
-    }
-
     void remove_from_living(process_state &process) noexcept {
         living_.remove(process);
         living_count_--;
@@ -122,7 +124,7 @@ private:
 
     void destroy(process_state &process) noexcept {
         const open_call alive(state);
-        auto share = counted<process_state>::adopt(process);
+        const auto share = counted<process_state>::adopt(process);
         if (wait *const it = process.present_wait()) {
             it->end_for(stage::ended, wake::refused);
         } else {
@@ -140,14 +142,12 @@ private:
         }
         while (wait *const joiner = process.joiners.first())
             joiner->end(process.has_returned ? wake::done : wake::refused);
-        last_ended_ = std::move(share);
         post_queued();
     }
 
     ring<process_state> living_;
     std::size_t living_count_ = 0;
     process_state *running_ = nullptr;
-    counted<process_state> last_ended_;
     ring<waitable> waitables_;
     ring<waitable> to_discard_;
 };
@@ -155,15 +155,12 @@ private:
 inline void process_state::go_on() noexcept { scheduler::of(poster).go_on(*this); }
 
 inline void process_state::run() noexcept {
-    if (wait *const it = wait_) {
-        const wake why = it->outcome_of_timer();
-        // A test must change nothing, but one that does may have ended its own wait.
-        if (wait_ != it) return;
-        it->end_for(stage::running, why);
-    } else {
-        become(stage::running);
+    if (wait_) {
+        scheduler::of(poster).run_timer(*this);
+        return;
     }
-    go_on();
+    become(stage::running);
+    scheduler::of(poster).go_on(*this);
 }
 
 inline void process_state::lose_event() noexcept { scheduler::of(poster).cancel(*this); }

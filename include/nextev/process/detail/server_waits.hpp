@@ -63,30 +63,25 @@ public:
 #endif
     guard
     await_resume() noexcept {
-        guard_.why_ = wait::await_resume();
-        return std::move(guard_);
+        const wake why = wait::await_resume();
+        return request_ ? guard(state_, *std::exchange(request_, nullptr)) : guard(why);
     }
 
 protected:
-    ~acquire_wait() = default;
+    // A process that is destroyed before it runs again gives back what it was granted.
+    ~acquire_wait() {
+        if (seldom(request_)) state_->release(*request_);
+    }
 
 private:
-    // The guard has the servers from now on, so that a process which is destroyed before it runs
-    // again gives them back.
     void grant() noexcept override {
         request_->awaited_by = nullptr;
-        guard_.servers_ = state_;
-        guard_.request_ = std::exchange(request_, nullptr);
         if (is_suspended())
-            end(wake::done);
+            wake_process(wake::done);
         else
             end_at_once(wake::done);
     }
-    void leave() noexcept override {
-        if (request_) drop_request();
-    }
-
-    guard guard_;
+    void leave() noexcept override { drop_request(); }
 };
 
 // It is in line or at work by turns, and its process's one event is the patience or the work's end.
@@ -128,7 +123,7 @@ protected:
     ~use_wait() = default;
 
 private:
-    Time now() const noexcept { return process().poster.clock.now().template as<Time>(); }
+    Time now() const noexcept { return process().poster.clock.template now_as<Time>(); }
 
     bool outlasts_clock() const noexcept {
         if constexpr (std::is_same_v<Time, double>)
@@ -141,7 +136,7 @@ private:
         working_since_ = now();
         if (blocked_since) waited_ += working_since_ - blocked_since->template as<Time>();
         blocked_since.reset();
-        process().poster.post_in(process(), any_time(left_));
+        process().poster.post_in(process(), left_);
     }
     bool pause() noexcept override {
         count_work();

@@ -60,8 +60,9 @@ public:
     std::size_t idle() const noexcept { return on_duty_ > busy_ ? on_duty_ - busy_ : 0; }
 
     request &new_request(request_wait &asker, std::size_t units) {
-        if (!free_) requests_.grow([this](request &it) { add_to_free(it); });
+        if (!free_) add_requests();
         request &it = *std::exchange(free_, free_->next_free);
+        NEXTEV_DETAIL_ASSERT(!it.owner);
         it.stage = request_stage::gone;
         it.set_owner(asker.process());
         it.awaited_by = &asker;
@@ -71,7 +72,7 @@ public:
 
     // Grants a new request or puts it in line. If it does neither, the caller drops it.
     nextev_status submit(request &it, double rank, bool preempts) noexcept {
-        if (preempts && it.units > idle()) {
+        if (seldom(preempts) && it.units > idle()) {
             const nextev_status status = preempt(it, rank);
             if (status != NEXTEV_NOT_FOUND) return status;
         }
@@ -96,6 +97,12 @@ public:
         if (!was_here) return;
         serve_line();
         tell_watchers();
+    }
+
+    // Drops a request that was granted to an acquire. It may call the hook.
+    void release(request &it) noexcept {
+        drop(it);
+        if (poster()) poster()->post_queued();
     }
 
     void set_on_duty(std::size_t count, bool evicts) noexcept {
@@ -126,6 +133,9 @@ public:
     }
 
 private:
+    NEXTEV_DETAIL_COLD void add_requests() {
+        requests_.grow([this](request &it) { add_to_free(it); });
+    }
     void add_to_free(request &it) noexcept { it.next_free = std::exchange(free_, &it); }
     // The holder that started first, or else the first in line.
     request *first_request() const noexcept {
@@ -170,7 +180,7 @@ private:
     }
 
     // NOT_FOUND calls for a plain request.
-    nextev_status preempt(request &it, double rank) noexcept {
+    NEXTEV_DETAIL_NOINLINE nextev_status preempt(request &it, double rank) noexcept {
         const nextev_status status = nextev_resource_overbook(resource(), &it, it.units, rank);
         if (status != NEXTEV_OK) return status;
         grant(it);

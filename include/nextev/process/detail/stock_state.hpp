@@ -7,14 +7,14 @@ namespace nextev::detail {
 NEXTEV_DETAIL_BEGIN_THROWS
 
 // A get or a put.
-class transfer_wait : public wait {
+class transfer_wait : public linked_wait {
 public:
     virtual bool fits() const noexcept = 0;
     // For one that fits. Moving an item may throw.
     virtual void carry_out() = 0;
 
 protected:
-    using wait::wait;
+    using linked_wait::linked_wait;
     transfer_wait(const transfer_wait &) = default;
     ~transfer_wait() = default;
 };
@@ -27,16 +27,10 @@ public:
     // It serves only for the statistics.
     nextev_level *level() const noexcept { return level_.get(); }
 
-    // Serves both lines for as long as the first of either fits.
     void note_change() noexcept {
         // Each one that is served leaves its line, which comes here again.
-        if (std::exchange(is_serving_, true)) return;
-        while (transfer_wait *const it = next_to_serve()) {
-            const std::exception_ptr exception = exception_of([it] { it->carry_out(); });
-            if (exception) it->process().poster.defer(exception);
-            it->end(exception ? wake::refused : wake::done);
-        }
-        is_serving_ = false;
+        if (is_serving_) return;
+        if (gets.first() || puts.first()) serve_lines();
         tell_watchers();
     }
 
@@ -65,6 +59,16 @@ protected:
     }
 
 private:
+    // For as long as the first of either fits.
+    NEXTEV_DETAIL_NOINLINE void serve_lines() noexcept {
+        is_serving_ = true;
+        while (transfer_wait *const it = next_to_serve()) {
+            const std::exception_ptr exception = exception_of([it] { it->carry_out(); });
+            if (exception) it->process().poster.defer(exception);
+            it->end(exception ? wake::refused : wake::done);
+        }
+        is_serving_ = false;
+    }
     transfer_wait *next_to_serve() const noexcept {
         if (!may_serve()) return nullptr;
         if (gets.first() && gets.first()->fits()) return gets.first();

@@ -19,7 +19,7 @@ public:
 
     void push(T &item) {
         NEXTEV_DETAIL_ASSERT(!is_full());
-        if (size_ == items_.size()) grow();
+        if (seldom(size_ == items_.size())) grow();
         at(size_).emplace(std::move(item));
         size_++;
         nextev_level_set(level(), double(size_));
@@ -43,7 +43,7 @@ private:
     std::optional<T> &at(std::size_t index) noexcept {
         return items_[(first_ + index) & (items_.size() - 1)];
     }
-    void grow() {
+    NEXTEV_DETAIL_COLD void grow() {
         std::vector<std::optional<T>> larger(items_.empty() ? 4 : 2 * items_.size());
         for (std::size_t i = 0; i < size_; i++) larger[i].emplace(std::move(*at(i)));
         items_.swap(larger);

@@ -6,7 +6,7 @@
 namespace nextev::detail {
 NEXTEV_DETAIL_BEGIN_THROWS
 
-class test_wait : public wait {
+class test_wait : public linked_wait {
 public:
     std::uint64_t number = 0; // rises along the line
 
@@ -15,7 +15,7 @@ public:
     wake outcome_of_timer() noexcept override { return test().value_or(wake::timed_out); }
 
 protected:
-    using wait::wait;
+    using linked_wait::linked_wait;
     test_wait(const test_wait &) = default;
     ~test_wait() = default;
 };
@@ -44,9 +44,6 @@ public:
     }
     test_wait *first() const noexcept { return waits_.first(); }
 
-private:
-    bool has_next() const noexcept { return next_ && next_->number <= last_of_round_; }
-
     void run() noexcept override {
         while (has_next()) {
             test_wait &it = *next_;
@@ -63,7 +60,10 @@ private:
     }
     void lose_event() noexcept override {}
 
-    ring<test_wait, wait> waits_;
+private:
+    bool has_next() const noexcept { return next_ && next_->number <= last_of_round_; }
+
+    ring<test_wait, linked_wait> waits_;
     test_wait *next_ = nullptr;
     std::uint64_t newest_ = 0;
     std::uint64_t last_of_round_ = 0;

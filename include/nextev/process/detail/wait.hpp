@@ -21,7 +21,7 @@ struct wait_subject {
 // mistakes. `start()` either ends the wait with end_at_once, or puts it in a line.
 //
 // A copy is a new wait on the same terms, which has not started.
-class wait : public link<wait> {
+class wait {
 public:
     // When it got in line. A use is not blocked while it works.
     std::optional<any_time> blocked_since;
@@ -40,8 +40,7 @@ public:
     // Its process runs later, in an event of its own.
     void end(wake why) noexcept {
         if (is_over_) return;
-        note_end(why, stage::ready);
-        process_->poster.post_now(*process_);
+        wake_process(why);
         leave();
     }
     // The caller sees to its process, which is about to run or to be destroyed.
@@ -67,38 +66,39 @@ protected:
         why_ = why;
         is_over_ = true;
     }
+    // Does as `end`, for a wait that has nothing to give up.
+    NEXTEV_DETAIL_INLINE void wake_process(wake why) noexcept {
+        note_end(why, stage::ready);
+        process_->poster.post_now(*process_);
+    }
     bool is_suspended() const noexcept { return process_->present_wait() == this; }
     void note_blocked() noexcept { blocked_since = process_->poster.clock.now(); }
 
     // For await_suspend, whose answer it gives.
-    template <class Kind> static bool begin(Kind &kind, process_state &process) {
+    template <class Kind>
+    NEXTEV_DETAIL_INLINE static bool begin(Kind &kind, process_state &process) {
         wait &it = kind;
-        event_poster &poster = process.poster;
         NEXTEV_DETAIL_ASSERT(!it.process_);
         it.process_ = &process;
-        it.blocked_since.reset();
+        it.blocked_since = {};
         it.why_ = wake::refused;
         it.is_over_ = false;
         if (!detail::check(kind.check(process))) return false;
-        if (!detail::check(poster.clock.check_length(it.patience_))) return false;
-        if (process.has_untold()) {
-            it.end_at_once(process.take_untold());
-            return false;
-        }
+        const bool has_patience = seldom(!it.patience_.is_endless());
+        if ((has_patience || process.has_untold()) && !it.may_start()) return false;
 
         nextev_status status = kind.start();
         if (status == NEXTEV_OK && !it.is_over_) {
-            if (poster.clock.can_run_out(it.patience_) && it.blocked_since)
-                status = poster.try_post_in(process, it.patience_);
-            if (status == NEXTEV_OK && process.is_alive()) {
-                process.become(stage::waiting, &it);
+            if (has_patience) status = it.start_timer();
+            if (!seldom(status != NEXTEV_OK || !process.is_alive())) {
+                process.start_waiting(it);
                 return true;
             }
             it.end_at_once(wake::refused);
             it.leave();
         }
-        poster.post_queued();
-        if (process.is(stage::cancelled)) return true;
+        process.poster.post_queued();
+        if (seldom(process.is(stage::cancelled))) return true;
         detail::check(status);
         return false;
     }
@@ -106,15 +106,36 @@ protected:
     any_time patience_;
 
 private:
+    // Refuses a bad patience, or ends the wait with an untold interrupt or preemption.
+    NEXTEV_DETAIL_NOINLINE bool may_start() {
+        if (!detail::check(process_->poster.clock.check_length(patience_))) return false;
+        if (!process_->has_untold()) return true;
+        end_at_once(process_->take_untold());
+        return false;
+    }
+    NEXTEV_DETAIL_NOINLINE nextev_status start_timer() noexcept {
+        event_poster &poster = process_->poster;
+        if (!blocked_since || !poster.clock.can_run_out(patience_)) return NEXTEV_OK;
+        return poster.clock.has_ticks ? poster.try_post_in(*process_, patience_.ticks())
+                                      : poster.try_post_in(*process_, patience_.real());
+    }
     void note_end(wake why, stage next) noexcept {
         NEXTEV_DETAIL_ASSERT(!is_over_ && is_suspended());
         end_at_once(why);
-        process_->become(next);
+        process_->stop_waiting(next);
     }
 
     process_state *process_ = nullptr;
     wake why_ = wake::refused;
     bool is_over_ = false;
+};
+
+// A wait that is in a ring while it waits.
+class linked_wait : public wait, public link<linked_wait> {
+protected:
+    using wait::wait;
+    linked_wait(const linked_wait &other) noexcept : wait(other), link() {}
+    ~linked_wait() = default;
 };
 
 inline bool process_state::cut_short(wake why) noexcept {

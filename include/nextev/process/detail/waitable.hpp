@@ -55,7 +55,7 @@ public:
     }
     // Must follow each change.
     void tell_watchers() noexcept {
-        if (!watchers_.empty()) start_rounds();
+        if (seldom(!watchers_.empty())) start_rounds();
     }
 
 protected:
@@ -79,7 +79,7 @@ private:
 };
 
 // A wait on a waitable, whose type is `State`. That is null if the user's object was moved from.
-template <class State, class Base = wait> class wait_on : public Base {
+template <class State, class Base = linked_wait> class wait_on : public Base {
 public:
     nextev_status check(const process_state &process) const noexcept {
         return state_ ? state_->check(process) : NEXTEV_OK;
@@ -93,7 +93,7 @@ protected:
 
     // Ends the wait if what it is for has been destroyed.
     bool refuse_if_closed() noexcept {
-        if (state_ && state_->poster()) return false;
+        if (!seldom(!state_ || !state_->poster())) return false;
         this->end_at_once(wake::refused);
         return true;
     }
@@ -114,12 +114,12 @@ public:
     nextev_queue_list *list() const noexcept { return stats_.get(); }
     Wait *first() const noexcept { return waits_.first(); }
 
-    nextev_status enter(wait &it) noexcept {
+    nextev_status enter(linked_wait &it) noexcept {
         const nextev_status status = nextev_queue_list_insert(list(), &it, 0);
-        if (status == NEXTEV_OK) waits_.push_back(it);
+        if (status == NEXTEV_OK) waits_.push_back_new(it);
         return status;
     }
-    void leave(wait &it) noexcept {
+    void leave(linked_wait &it) noexcept {
         waits_.remove(it);
         [[maybe_unused]] const nextev_status status = it.why() == wake::done
                                                           ? nextev_queue_list_remove(list(), &it)
@@ -134,7 +134,7 @@ public:
 
 private:
     handle<nextev_queue_list> stats_;
-    ring<Wait, wait> waits_;
+    ring<Wait, linked_wait> waits_;
 };
 
 NEXTEV_DETAIL_END_THROWS
