@@ -182,14 +182,14 @@ impl<T, C: Time> Calendar<T, C> {
         Ok(Post { entry, delay, token, appended: self.engine.try_append(entry, priority, delay) })
     }
 
-    /// Finishes a post whose `appended` is `Near`, if that is quick.
+    /// Finishes a post that `appended` says is near, if that is quick.
     #[inline(always)]
     pub(crate) fn try_finish_insert(&mut self, entry: Entry) -> bool {
         let priority = || self.slots.priority(entry.id).unwrap_or_default();
         self.engine.try_insert(entry, priority, &self.slots)
     }
 
-    /// `try_finish_insert`, if no priority can matter.
+    /// Likewise after `NearByTime`.
     #[inline(always)]
     pub(crate) fn try_finish_insert_by_time(&mut self, entry: Entry) -> bool {
         self.engine.try_insert_by_time(entry, self.present.now())

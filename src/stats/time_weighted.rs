@@ -35,10 +35,10 @@ impl TimeWeighted {
         if now > before.at {
             self.past.add(before.value, clock.span(before.at, now));
         }
-        if value < self.min.value {
+        if seldom(value < self.min.value) {
             self.min = self.present;
         }
-        if value > self.max.value {
+        if seldom(value > self.max.value) {
             self.max = self.present;
         }
     }

@@ -136,9 +136,7 @@ impl Recorder {
     #[inline(always)]
     fn count_wait(&mut self, wait: Wait, since: i64, now: i64) {
         self.observations += 1;
-        if seldom(since == now) {
-            self.zero_waits += 1;
-        }
+        self.zero_waits += u64::from(since == now);
         if seldom(wait.leading >= self.max_wait.value.leading) && wait > self.max_wait.value {
             self.max_wait = Reached { value: wait, at: now };
         }

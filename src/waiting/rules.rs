@@ -85,13 +85,14 @@ impl Rules {
 
     #[inline(always)]
     pub fn link<E>(&mut self, line: &mut Line<E>, node: Node, position: Position) {
+        let priority = line.at(node).priority;
         match (position, self.discipline) {
             (Position::After(previous), _) => line.link_after(node, previous),
             (Position::PutBack, Discipline::Random) => line.link_after(node, NONE),
             (Position::Arrival, Discipline::Random) => self.link_at_random(line, node),
             (position, discipline) => {
                 let last = matches!((position, discipline), (Position::Arrival, Discipline::Fifo));
-                line.link_in_class(node, line.at(node).priority, last);
+                line.link_in_class(node, priority, last);
             }
         }
     }

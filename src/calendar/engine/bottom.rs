@@ -21,7 +21,7 @@ const EXTRA: usize = 7;
 pub(super) const ROOM: usize = CAPACITY + EXTRA;
 /// An insertion moves so many entries at a time.
 const BLOCK: usize = 4;
-const SHORT: usize = 5 * BLOCK;
+const SHORT: usize = 4 * BLOCK;
 
 /// Later than any time that `try_insert` accepts, so that its search needs no other end.
 const STOPPER: Entry = Entry { time: i64::MAX, id: Id::new(u32::MAX, u32::MAX) };

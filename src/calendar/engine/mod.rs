@@ -48,12 +48,14 @@ pub(crate) enum Append {
     Declined,
     /// It may belong in the bottom, so `try_insert` is worth a try.
     Near,
+    /// Likewise, and no priority can matter at its time, so `try_insert_by_time` will do.
+    NearByTime,
 }
 
 impl Append {
     #[inline(always)]
     pub fn is_done_or(self, try_insert: impl FnOnce() -> bool) -> bool {
-        self == Self::Done || (self == Self::Near && try_insert())
+        self == Self::Done || (self != Self::Declined && try_insert())
     }
 }
 
@@ -170,13 +172,15 @@ impl Engine {
             lane.try_push(&mut self.pool, entry, priority)
         } else if let Some(bucket) = self.rungs.main_bucket(entry.time) {
             self.pool.try_push(bucket, entry)
-        } else {
+        } else if self.ties.may_have_priorities(entry.time) {
             return Append::Near;
+        } else {
+            return Append::NearByTime;
         };
         if is_added { Append::Done } else { Append::Declined }
     }
 
-    /// Likewise, if `try_append` gave `Near` and the entry goes to a bottom that has room.
+    /// Likewise, if `try_append` found it near and the entry goes to a bottom that has room.
     #[inline(always)]
     pub fn try_insert(
         &mut self,
@@ -195,13 +199,11 @@ impl Engine {
         self.bottom.try_insert_among_equals(entry, passes)
     }
 
-    /// `try_insert`, if no priority can matter. It needs few registers.
+    /// `try_insert` after `NearByTime`. It needs fewer registers.
     #[inline(always)]
     pub fn try_insert_by_time(&mut self, entry: Entry, now: i64) -> bool {
+        debug_assert!(!self.ties.may_have_priorities(entry.time));
         if seldom(entry.time > self.rungs.floor()) {
-            return false;
-        }
-        if self.ties.may_have_priorities(entry.time) {
             return false;
         }
         // What is posted for the present time, as when a process is woken, mostly runs next.

@@ -32,7 +32,8 @@ unsafe fn post<C: Time, const WHEN: u8>(
             Ok(Post { entry: Entry { time, id }, delay, token, appended }) => match appended {
                 Append::Done => it.deliver(token),
                 Append::Declined => finish_post(it, Some(delay), time, id, token),
-                Append::Near => finish_near_post(it, time, id, token),
+                Append::Near => finish_near_post::<false>(it, time, id, token),
+                Append::NearByTime => finish_near_post::<true>(it, time, id, token),
             },
             Err(Callbacks { process, cancel, data }) => {
                 post_slowly::<C, WHEN>(calendar, time, priority, process, cancel, data)
@@ -55,33 +56,21 @@ impl nextev_calendar {
 /// # Safety
 /// As for `deliver`.
 #[inline(never)]
-unsafe fn finish_near_post(
+unsafe fn finish_near_post<const BY_TIME: bool>(
     calendar: &mut nextev_calendar,
     time: i64,
     id: Id,
     token: Token,
 ) -> nextev_status {
+    let (inner, entry) = (&mut calendar.inner, Entry { time, id });
+    let is_done = if BY_TIME {
+        inner.try_finish_insert_by_time(entry)
+    } else {
+        inner.try_finish_insert(entry)
+    };
     // SAFETY: as the caller promises.
     unsafe {
-        if calendar.inner.try_finish_insert_by_time(Entry { time, id }) {
-            return calendar.deliver(token);
-        }
-        finish_near_post_by_priority(calendar, time, id, token)
-    }
-}
-
-/// # Safety
-/// As for `deliver`.
-#[inline(never)]
-unsafe fn finish_near_post_by_priority(
-    calendar: &mut nextev_calendar,
-    time: i64,
-    id: Id,
-    token: Token,
-) -> nextev_status {
-    // SAFETY: as the caller promises.
-    unsafe {
-        if calendar.inner.try_finish_insert(Entry { time, id }) {
+        if is_done {
             return calendar.deliver(token);
         }
         finish_post(calendar, None, time, id, token)

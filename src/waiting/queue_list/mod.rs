@@ -127,7 +127,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
     /// Removes the first entity. Like every removal but a withdrawal, it records a wait.
     #[inline(always)]
     pub fn pop_first(&mut self) -> Option<E> {
-        (!self.is_empty()).then(|| self.serve(self.line.first()))
+        if self.is_empty() { None } else { Some(self.serve(self.line.first())) }
     }
 
     /// Removes the last entity.
