@@ -209,7 +209,7 @@ impl<T, C: Time> Calendar<T, C> {
         }
     }
 
-    /// The long way to post, which always will do.
+    /// The long way to post, which handles every case.
     #[inline]
     pub(crate) fn insert(&mut self, when: When<impl Time>, priority: i64, payload: T) -> Posted<T> {
         let due = when.due(self.present.now());

@@ -43,7 +43,7 @@ impl TimeWeighted {
         }
     }
 
-    /// `set`, if that is quick. It makes no call, and takes no value that it has not reached before.
+    /// `set`, if that is quick. It makes no call, and takes no new minimum or maximum.
     #[inline(always)]
     pub fn try_set(&mut self, clock: Clock, now: i64, value: f64) -> Option<()> {
         if seldom(!(self.min.value..=self.max.value).contains(&value)) {

@@ -65,7 +65,7 @@ void timers() {
         auto all = line_up<Postponements>(usual, scaled(pending));
         all.insert(all.begin() + 4,
                    {"indexed heap",
-                    start<Postponements<IndexedHeap<false>>>(usual, scaled(pending)), true});
+                    start<Postponements<IndexedHeap<false, false>>>(usual, scaled(pending)), true});
         steady("Endless postponement", pending, all);
     }
 }

@@ -4,8 +4,9 @@
 #include "calendars.hpp"
 
 // Timers keep their numbers as ids, and other events borrow theirs. It has priorities only for work
-// that needs them.
-template <bool has_priorities> class IndexedHeap : public Baseline<IndexedHeap<has_priorities>> {
+// that needs them. A comparison that `branches` is the faster where a CPU can predict it.
+template <bool has_priorities, bool branches>
+class IndexedHeap : public Baseline<IndexedHeap<has_priorities, branches>> {
     using Base = Baseline<IndexedHeap>;
     using Action = typename Base::Action;
     using Callback = typename Base::Callback;
@@ -24,8 +25,8 @@ template <bool has_priorities> class IndexedHeap : public Baseline<IndexedHeap<h
     const size_t timer_count;
     uint32_t sequence = 0;
 
-    // Which child is sooner cannot be predicted, so it does not branch on that.
     bool before(const Node &a, const Node &b) const {
+        if (branches && a.time != b.time) return a.time < b.time;
         if (has_priorities && a.time == b.time && priorities[a.id] != priorities[b.id])
             return priorities[a.id] > priorities[b.id];
         const bool is_sooner = a.time < b.time;

@@ -68,13 +68,17 @@ inline void replay_all(const std::string &name, const Recording &recording,
     print_row(name, recording.mean_pending, all);
 }
 
+template <bool branches> Turn on_indexed_heap(const Recording &recording) {
+    return recording.needs_priorities ? replay<IndexedHeap<true, branches>>(recording)
+                                      : replay<IndexedHeap<false, branches>>(recording);
+}
+
 inline void replay_on_calendars(const std::string &name, const Recording &recording) {
-    const Turn indexed_heap = recording.needs_priorities ? replay<IndexedHeap<true>>(recording)
-                                                         : replay<IndexedHeap<false>>(recording);
     std::vector<Contender> all{{"nextev", replay<Nextev<int64_t>>(recording)},
                                {"priority_queue", replay<BinaryHeap>(recording), true},
                                {"Boost 4-ary", replay<BoostHeap>(recording), true},
-                               {"indexed heap", indexed_heap, true},
+                               {"indexed heap", on_indexed_heap<false>(recording), true},
+                               {"with branches", on_indexed_heap<true>(recording), true},
                                {"multimap", replay<Multimap>(recording), true},
                                {"map of vectors", replay<MapOfVectors>(recording), true}};
     if (Earlier::library) all.push_back({"earlier", replay<Nextev<int64_t, Earlier>>(recording)});

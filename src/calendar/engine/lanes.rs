@@ -304,7 +304,8 @@ impl Lanes {
         if score <= 0 {
             self.close(lane, u8::MAX);
         } else if before == FIRST_SCORE && count == 1 && is_empty {
-            // Its delay has not come again, and each open lane makes a post harder to predict.
+            // Most likely this was its first entry, and its delay has not come again. Each open lane
+            // makes a post harder to predict.
             self.close(lane, NO_LANE);
         }
     }

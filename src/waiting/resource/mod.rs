@@ -166,7 +166,7 @@ impl<E: Hash + Eq> Resource<E> {
             .or_else(|entity| self.request_slowly(entity, units, priority))
     }
 
-    /// The long way to make a request, which always will do.
+    /// The long way to make a request, which handles every case.
     #[inline]
     pub(crate) fn request_slowly(
         &mut self,

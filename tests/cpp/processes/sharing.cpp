@@ -151,6 +151,30 @@ struct Cases : Story<int64_t> {
         first.resume();
         CHECK(doomed.cancel() && tells("p+1") && sim.processes() == 0);
     }
+    struct Peek : Park {
+        bool await_suspend(std::coroutine_handle<> it) const {
+            parked = it;
+            return false;
+        }
+    };
+    task<> caller_of_parked(std::coroutine_handle<> &own, std::coroutine_handle<> &callee) {
+        const Peek peek{{{}, own}};
+        co_await peek;
+        co_await only_park(callee);
+        note('c', co_await sim.hold(1));
+    }
+    task<> only_park(std::coroutine_handle<> &parked) {
+        const Park park{{}, parked};
+        co_await park;
+    }
+    void a_task_and_then_its_caller_may_be_resumed() {
+        std::coroutine_handle<> caller, callee;
+        sim.spawn(caller_of_parked(caller, callee));
+        sim.run();
+        callee.resume();
+        caller.resume();
+        CHECK(tells("c+1") && sim.processes() == 0);
+    }
     void an_event_may_resume_it_under_a_hook() {
         std::coroutine_handle<> parked;
         sim.set_trace([](auto, const auto &) {});
@@ -167,6 +191,7 @@ int main() {
           &Cases::a_put_of_a_copy, &Cases::a_put_of_the_item_itself_succeeds_only_once,
           &Cases::a_wait_that_is_over_may_be_awaited_again,
           &Cases::an_event_may_resume_it_under_a_hook,
+          &Cases::a_task_and_then_its_caller_may_be_resumed,
           &Cases::a_wait_that_is_awaited_through_a_move_is_not_shared,
           &Cases::an_awaitable_of_the_users_own_may_stand_for_a_wait,
           &Cases::a_process_that_the_user_has_suspended_may_be_resumed_or_cancelled})

@@ -20,7 +20,7 @@ public:
     std::optional<bounded_amount> plus(double change) const noexcept {
         const double sum = value_ + change;
         if (!std::isfinite(sum)) return std::nullopt;
-        if (change == 0) return *this;
+        if (change == 0.0) return *this;
         const bool is_put = change > 0;
         // By the value that the user sees, and may have worked the change out from.
         const bool seems_to_fit = std::abs(change) <= (is_put ? capacity_ - value_ : value_);

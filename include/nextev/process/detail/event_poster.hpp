@@ -229,7 +229,7 @@ private:
         event_poster &poster = it.poster;
         {
             const counted<event_holder> share = take_share_of_event(it);
-            if (!seldom(it.is_out_of_date_) || poster.still_runs(it)) {
+            if (!seldom(it.is_out_of_date_) || poster.settle_for_old_event(it)) {
                 NEXTEV_DETAIL_ASSERT(it.wanted_ != wanted_event::none);
                 it.wanted_ = wanted_event::none;
                 static_cast<Holder &>(it).run();
@@ -256,8 +256,8 @@ private:
         return counted<event_holder>::adopt(it);
     }
     // For a holder whose old event has come due before its queued change. That will do only if it
-    // wants one now.
-    NEXTEV_DETAIL_NOINLINE bool still_runs(event_holder &it) noexcept {
+    // wants one now, and otherwise it gets another.
+    NEXTEV_DETAIL_NOINLINE bool settle_for_old_event(event_holder &it) noexcept {
         if (!it.wants_event_now()) {
             replace_event(it);
             return false;

@@ -72,13 +72,20 @@ private:
     NEXTEV_DETAIL_NOINLINE static void *allocate_new(std::size_t index) {
         // A sanitizer must see each frame freed.
 #ifndef NEXTEV_DETAIL_SANITIZED
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wexit-time-destructors"
+#endif
         static thread_local const lifetime alive;
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
 #endif
         const std::size_t size = index * step + step / 2;
         return ::operator new(size);
     }
 
-    static inline thread_local constinit stack stacks_[sizes] = {};
+    static inline thread_local stack stacks_[sizes] = {};
 };
 
 } // namespace nextev::detail

@@ -64,9 +64,11 @@ public:
     // Tasks return here and never resume one another, since only an optimised build would make that
     // a jump, and the stack would overflow.
     NEXTEV_DETAIL_INLINE void go_on(process_state &process) noexcept {
-        NEXTEV_DETAIL_ASSERT(!running_ && !process.next);
+        NEXTEV_DETAIL_ASSERT(!running_);
         post_queued();
         running_ = &process;
+        // A task that the user resumed by hand may have left one.
+        process.next = nullptr;
         if (process.is(stage::running)) process.top->self.resume();
         while (seldom(process.is(stage::running) && process.next))
             std::exchange(process.next, nullptr).resume();

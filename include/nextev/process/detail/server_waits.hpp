@@ -140,7 +140,7 @@ private:
     }
     bool pause() noexcept override {
         count_work();
-        if (left_ == 0) return false;
+        if (left_ <= 0) return false;
         note_blocked();
         process().poster.cancel_event(process());
         return true;

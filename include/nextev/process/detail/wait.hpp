@@ -85,7 +85,7 @@ protected:
         it.is_over_ = false;
         if (!detail::check(kind.check(process))) return false;
         const bool has_patience = seldom(!it.patience_.is_endless());
-        if ((has_patience || process.has_untold()) && !it.may_start()) return false;
+        if ((has_patience || process.has_untold()) && it.end_before_start()) return false;
 
         nextev_status status = kind.start();
         if (status == NEXTEV_OK && !it.is_over_) {
@@ -106,12 +106,13 @@ protected:
     any_time patience_;
 
 private:
-    // Refuses a bad patience, or ends the wait with an untold interrupt or preemption.
-    NEXTEV_DETAIL_NOINLINE bool may_start() {
-        if (!detail::check(process_->poster.clock.check_length(patience_))) return false;
-        if (!process_->has_untold()) return true;
+    // Refuses a bad patience, or ends the wait with an untold interrupt or preemption. Says whether
+    // it has done either.
+    NEXTEV_DETAIL_NOINLINE bool end_before_start() {
+        if (!detail::check(process_->poster.clock.check_length(patience_))) return true;
+        if (!process_->has_untold()) return false;
         end_at_once(process_->take_untold());
-        return false;
+        return true;
     }
     NEXTEV_DETAIL_NOINLINE nextev_status start_timer() noexcept {
         event_poster &poster = process_->poster;

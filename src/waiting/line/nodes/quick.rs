@@ -14,7 +14,8 @@ pub(crate) struct Newcomer<E> {
     pub since: i64,
 }
 
-/// The nodes of a table that has grown. Unlike the table's, their address stays in a register.
+/// The nodes of a table that has grown. A slice stays in a register, where the compiler would
+/// read the vector's address again after each store.
 struct Grown<'a, E>(&'a mut [Waiter<E>]);
 
 impl<E> Grown<'_, E> {
