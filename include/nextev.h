@@ -176,6 +176,17 @@ typedef struct nextev_level nextev_level;
 /// not asked for a position. Otherwise they, and positions, take expected amortised O(log n) time.
 typedef struct nextev_queue_list nextev_queue_list;
 
+/// A stream of random numbers, which is fixed by a seed, a replication and a purpose.
+///
+/// Streams that differ in any of the three are independent. The same calls give the same values, to
+/// the last bit, on every platform, in every language and in every later release.
+///
+/// A parameter that is out of range or NaN gives NaN, or -1 for a whole number, and leaves the
+/// stream as it was. A NULL stream gives the same. A calendar refuses NaN, so the mistake does not
+/// go unseen. Any other value is finite. Every range includes its ends, and a distribution with no
+/// spread, such as one with a deviation of 0, gives its one value exactly.
+typedef struct nextev_random nextev_random;
+
 /// Identical servers and the line in front of them.
 ///
 /// An entity either waits, or holds all the servers that it asked for. A resource calls no
@@ -1244,6 +1255,59 @@ size_t nextev_resource_report(const nextev_resource *resource,
                               char *buffer,
                               size_t size);
 
+/// Makes a stream. It returns NULL if memory runs out.
+///
+/// Give each source of chance in a model its own `purpose`. Two scenarios then meet the same
+/// customers, which makes their difference far more precise. For a name, use the nextev_checksum of
+/// its UTF-8, as C++, Java and Rust do.
+nextev_random *nextev_random_new(uint64_t seed, uint64_t replication, uint64_t purpose);
+
+/// Frees the stream.
+nextev_status nextev_random_free(nextev_random *random);
+
+/// Returns 64 random bits, or 0 for NULL.
+uint64_t nextev_random_bits(nextev_random *random);
+
+/// Returns a value from `low` up to, but never, `high`. It is `low` if they are equal. The range is
+/// -1e150 <= low <= high <= 1e150.
+double nextev_random_uniform(nextev_random *random, double low, double high);
+
+/// Returns an exponential value. It takes the mean, from 0 to 1e150, and not the rate.
+double nextev_random_exponential(nextev_random *random, double mean);
+
+/// Returns a normal value, which may be negative. The mean is from -1e150 to 1e150, and the
+/// deviation from 0 to 1e150.
+double nextev_random_normal(nextev_random *random, double mean, double deviation);
+
+/// Returns a lognormal value. The mean and the deviation are those of the values, and not of their
+/// logarithms. Both are from 0 to 1e150, and the deviation is at most 1e150 times the mean.
+double nextev_random_lognormal(nextev_random *random, double mean, double deviation);
+
+/// Returns a gamma value, whose mean is `shape * scale`. A whole shape makes it Erlang's. The shape
+/// is from 1e-12 to 1e12, and the scale from 0 to 1e150.
+double nextev_random_gamma(nextev_random *random, double shape, double scale);
+
+/// Returns a Weibull value. The shape is from 0.01 to 1e12, and the scale from 0 to 1e150.
+double nextev_random_weibull(nextev_random *random, double shape, double scale);
+
+/// Returns a beta value, from 0 to 1, whose mean is `alpha / (alpha + beta)`. Both are from 0.06 to
+/// 1e12.
+double nextev_random_beta(nextev_random *random, double alpha, double beta);
+
+/// Returns a value from `low` to `high`, of which `mode` is the likeliest. The range is
+/// -1e150 <= low <= mode <= high <= 1e150.
+double nextev_random_triangular(nextev_random *random, double low, double mode, double high);
+
+/// Returns a Poisson count. The mean is from 0 to 1e15.
+int64_t nextev_random_poisson(nextev_random *random, double mean);
+
+/// Returns one of 0 to `count - 1`, all equally likely. The count is at least 1.
+int64_t nextev_random_below(nextev_random *random, int64_t count);
+
+/// Returns an index, which is as likely as its weight. Every weight is from 0 to 1e150, and one at
+/// least is above 0. The cost is O(count).
+int64_t nextev_random_choice(nextev_random *random, const double *weights, size_t count);
+
 /// Saves the time, the pending events with their order, tokens, series and passive marks, the
 /// fingerprint, the counts and the settings. It leaves out the user data, the trace hook and an
 /// interrupt. A callback may call it, and its own event has gone by then unless it is a series.
@@ -1329,6 +1393,19 @@ nextev_status nextev_tally_save(const nextev_tally *tally,
 ///
 /// Errors: those of every load.
 nextev_status nextev_tally_load(nextev_tally *tally, const void *bytes, size_t size);
+
+/// Saves where the stream stands.
+///
+/// Errors: FULL.
+nextev_status nextev_random_save(const nextev_random *random,
+                                 void *bytes,
+                                 size_t size,
+                                 size_t *needed);
+
+/// Makes the stream go on from where a saved one stood.
+///
+/// Errors: those of every load.
+nextev_status nextev_random_load(nextev_random *random, const void *bytes, size_t size);
 
 /// Returns the CRC-32 of `size` bytes, which is the checksum that saved bytes end in. Use it to
 /// guard what you store beside them, such as your events' own data. It is 0 if `bytes` is NULL.

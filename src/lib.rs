@@ -4,6 +4,7 @@
 //! - [`EventQueue`]: a heap of timed events, for masses of ties or a bound on every operation.
 //! - [`QueueList`]: a waiting line that keeps its own statistics.
 //! - [`Resource`], [`Tally`] and [`Level`]: the servers and the statistics of a queueing study.
+//! - [`RandomStream`]: random numbers and distributions that are the same on every machine.
 //!
 //! They are generic over what they hold, and [`Time`] is `i64` ticks or `f64`. The order of
 //! events depends only on the calls made, never on the machine. A refused call changes nothing,
@@ -35,6 +36,7 @@ mod error;
 mod event_queue;
 mod ffi;
 mod memory;
+mod random;
 mod saving;
 mod stats;
 mod waiting;
@@ -45,6 +47,7 @@ pub use calendar::{
 pub use clock::Time;
 pub use error::{Error, Refused};
 pub use event_queue::EventQueue;
+pub use random::RandomStream;
 pub use saving::stream::Persist;
 pub use stats::{Summary, level::Level, tally::Tally};
 pub use waiting::queue_list::QueueList;

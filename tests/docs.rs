@@ -61,7 +61,7 @@ fn readme() {
 }
 
 #[test]
-#[ignore = "needs CMake and pkg-config"]
+#[ignore = "needs CMake, gnuplot and pkg-config"]
 fn c_and_cpp() {
     follow(&[
         "docs/c.md",

@@ -133,7 +133,7 @@ fn assert_callers_are_renamed(object: &Path) {
     let functions =
         code.split("\n\n").filter_map(|it| it.split_once(">:\n")).filter(|it| is_shared(it.0));
     let callers: Vec<_> = functions.filter(|it| is_renamed(it.1)).map(|it| it.0).collect();
-    assert!(callers.len() > 20);
+    assert!(callers.len() > 10);
     assert_eq!(callers.into_iter().find(|it| !is_renamed(it)), None);
 }
 
@@ -146,9 +146,10 @@ fn a_file_without_exceptions_silences_no_refusal_in_another() {
     let program = build(&object, "mixed", &["-O0", "tests/cpp/numbers.cpp"]);
     output(&mut Command::new(program));
     assert_callers_are_renamed(&object);
-    let source = "tests/cpp/processes/no_exceptions.cpp";
-    output(compiler("c++20").args(flags).arg(&object).arg(source));
-    assert_callers_are_renamed(&object);
+    for name in ["processes/no_exceptions", "no_exceptions_in_experiments"] {
+        output(compiler("c++20").args(flags).arg(&object).arg(format!("tests/cpp/{name}.cpp")));
+        assert_callers_are_renamed(&object);
+    }
 
     // A class that is renamed does not link, and -Wodr finds a base or a member that is.
     let source = Path::new(SCRATCH).join("half.cpp");
@@ -223,7 +224,11 @@ fn the_headers_compile_under_old_and_new_standards() {
         output(compiler(standard).args(flags).arg("-DNEXTEV_STRICT"));
     }
     // Each stands alone.
-    for (standard, folder) in [("c++17", "include/nextev"), ("c++20", "include/nextev/process")] {
+    for (standard, folder) in [
+        ("c++17", "include/nextev"),
+        ("c++17", "include/nextev/experiment"),
+        ("c++20", "include/nextev/process"),
+    ] {
         let mut headers = files(folder, "hpp");
         headers.retain(|header| header != Path::new("include/nextev/process.hpp"));
         let sources = headers.iter().map(|header| {

@@ -106,9 +106,17 @@ fn an_old_gcc_gets_a_note_that_is_no_warning() {
 #[ignore = "needs Clang"]
 fn clang_finds_no_comma_operator_in_the_headers() {
     let flags = "-fsyntax-only -Xclang -ast-dump -Xclang -ast-dump-filter=nextev -x c++ /dev/null";
-    let tree =
-        output(clang("c++20").args(["-include", "nextev/process.hpp"]).args(flags.split(' ')));
+    let headers = ["-include", "nextev/process.hpp", "-include", "nextev/experiment.hpp"];
+    let tree = output(clang("c++20").args(headers).args(flags.split(' ')));
     assert!(tree.contains("'&&'"));
     let is_comma = |line: &&str| line.ends_with("','") || line.contains("'operator,'");
     assert_eq!(tree.lines().find(is_comma), None);
+}
+
+#[test]
+#[ignore = "needs Clang"]
+fn clangs_stricter_warnings_find_nothing_in_a_model() {
+    let code = "#include <nextev/process.hpp>
+        nextev::task<> visit(nextev::servers<double> &desk) { co_await desk.use(1); }";
+    assert_eq!(complaint(clang("c++20"), &["-Wexit-time-destructors", "-Wfloat-equal"], code), "");
 }

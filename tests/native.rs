@@ -106,9 +106,13 @@ fn the_static_library_is_small_and_links_beside_another_from_rust() {
 fn suites_are_clean_under_valgrind() {
     let valgrind =
         ["valgrind", "-q", "--error-exitcode=9", "--leak-check=full", "--max-stackframe=100000"];
-    // The processes and the seeded scripts are slow here, and run under the sanitizers.
+    // The processes, the seeded scripts and the experiments are slow here, and run under the sanitizers.
     let mut sources = checkable();
-    sources.retain(|it| !it.starts_with(PROCESSES) && !it.ends_with("scripts.cpp"));
+    sources.retain(|it| {
+        !it.starts_with(PROCESSES)
+            && !it.ends_with("scripts.cpp")
+            && !it.ends_with("experiments.cpp")
+    });
     // Under the sanitizers no frame is kept for reuse.
     sources.push(Path::new(PROCESSES).join("threads.cpp"));
     run_all(&sources, "valgrind", &["-O0"], &valgrind);
@@ -182,6 +186,28 @@ fn the_library_exports_just_the_header() {
         .filter_map(|it| it.split_once('(')?.0.rsplit([' ', '*']).next());
     let declared = before_brackets.filter(|name| name.starts_with("nextev_")).map(String::from);
     assert_eq!(exported(), declared.collect());
+}
+
+/// A platform's own functions round otherwise, and a crate's feature is enough to bring them in.
+#[test]
+fn the_library_imports_no_logarithm_or_power() {
+    let imported = symbols(&RELEASE.join("libnextev.so"), "--undefined-only");
+    assert!(imported.iter().any(|name| name.starts_with("malloc")));
+    let is_math = |name: &&String| ["log", "exp", "pow"].iter().any(|it| name.starts_with(it));
+    assert_eq!(imported.iter().find(is_math), None);
+}
+
+#[test]
+#[ignore = "needs the sanitizers' libraries"]
+fn experiments_are_clean_under_sanitizers_of_threads() {
+    // The sanitizer cannot always map its memory where addresses are random.
+    let launcher = ["setarch", "--addr-no-randomize"];
+    run_all(
+        &["tests/cpp/experiments.cpp".into()],
+        "tsan",
+        &["-O1", "-fsanitize=thread"],
+        &launcher,
+    );
 }
 
 #[test]

@@ -107,9 +107,17 @@ fn resource_level_and_tally_match_their_models() {
 }
 
 #[test]
+fn random_stream_matches_its_model() {
+    for seed in 0..40 {
+        assert!(check(RANDOM_STREAM, seed, 5000, 1).operations > 0);
+    }
+}
+
+#[test]
 fn a_saved_and_loaded_object_answers_as_the_unbroken_one_to_the_last_bit() {
-    for (flags, seed) in
-        [QUEUE_LIST, RESOURCE, LEVEL, TALLY].into_iter().flat_map(|it| both_clocks(it, 10))
+    for (flags, seed) in [QUEUE_LIST, RESOURCE, LEVEL, TALLY, RANDOM_STREAM]
+        .into_iter()
+        .flat_map(|it| both_clocks(it, 10))
     {
         let [broken, unbroken] =
             [flags, flags | UNBROKEN].map(|it| check(it, seed, 1500, 200).answers);
@@ -151,6 +159,7 @@ fn every_allocation_may_fail_once_or_for_good() {
         (RESOURCE, 6),
         (LEVEL, 1),
         (TALLY, 3),
+        (RANDOM_STREAM, 1),
     ];
     for (flags, seed) in structures.into_iter().flat_map(|(it, seeds)| both_clocks(it, seeds)) {
         let (len, burst) = if flags & RARE == 0 { (400, 600) } else { (150, 300) };
@@ -187,7 +196,7 @@ fn soak_a_billion_operations() {
         // Renumbering all the time is too slow for large calendars.
         let burst = if flags & RARE == 0 { [300, 3000, 30_000][seed as usize % 3] } else { 300 };
         operations += check(flags, seed, 2000, burst).operations;
-        for other in [QUEUE_LIST, RESOURCE, LEVEL, TALLY] {
+        for other in [QUEUE_LIST, RESOURCE, LEVEL, TALLY, RANDOM_STREAM] {
             operations += check(other | flags & F64, seed, 2000, 1000).operations;
         }
         seed += 1;

@@ -27,13 +27,15 @@ mod level;
 
 mod resource;
 
+mod random;
+
 mod saving;
 
 #[cfg(feature = "_internals")]
 pub mod exports {
     pub use super::calendar::exports::*;
     pub use super::{event_queue::*, queue_list::*, queue_stats::*, status::*};
-    pub use super::{level::*, resource::*, saving::*, tally::*};
+    pub use super::{level::*, random::*, resource::*, saving::*, tally::*};
 }
 
 use crate::clock::{Clock, Time};

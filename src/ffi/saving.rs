@@ -3,6 +3,7 @@
 use super::calendar::{Callbacks, nextev_calendar, nextev_event};
 use super::level::nextev_level;
 use super::queue_list::nextev_queue_list;
+use super::random::nextev_random;
 use super::resource::nextev_resource;
 use super::tally::nextev_tally;
 use super::*;
@@ -220,6 +221,33 @@ pub unsafe extern "C" fn nextev_tally_load(
 ) -> nextev_status {
     // SAFETY: the header allows only NULL or `size` readable bytes.
     with(tally, |it| Ok(it.0.restore(unsafe { saved_bytes(bytes, size) }?)?))
+}
+
+/// Saves where the stream stands.
+///
+/// Errors: FULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_random_save(
+    random: Option<&nextev_random>,
+    bytes: *mut c_void,
+    size: usize,
+    needed: Option<&mut MaybeUninit<usize>>,
+) -> nextev_status {
+    // SAFETY: the header allows only NULL or `size` writable bytes.
+    with(random, |it| unsafe { save(&it.0, bytes, size, needed) })
+}
+
+/// Makes the stream go on from where a saved one stood.
+///
+/// Errors: those of every load.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn nextev_random_load(
+    random: Option<&mut nextev_random>,
+    bytes: *const c_void,
+    size: usize,
+) -> nextev_status {
+    // SAFETY: the header allows only NULL or `size` readable bytes.
+    with(random, |it| Ok(it.0.restore(unsafe { saved_bytes(bytes, size) }?)?))
 }
 
 /// Returns the CRC-32 of `size` bytes, which is the checksum that saved bytes end in. Use it to

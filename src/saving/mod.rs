@@ -23,6 +23,7 @@ pub(crate) enum Kind {
     Resource = 3,
     Level = 4,
     Tally = 5,
+    Random = 6,
 }
 
 /// By their numbers in the header.
@@ -105,7 +106,8 @@ impl<'a> Reader<'a> {
             return Err(Error::NewerFormat);
         }
         reader.clock = *CLOCKS.get(usize::from(header.clock)).ok_or(Error::Damaged)?;
-        check(header.version == VERSION && reader.clock.is_none() == matches!(kind, Kind::Tally))?;
+        let has_clock = !matches!(kind, Kind::Tally | Kind::Random);
+        check(header.version == VERSION && reader.clock.is_some() == has_clock)?;
         Ok(reader)
     }
 

@@ -51,6 +51,8 @@ records! {
     Side { first: I32, bins: U32, }
     Bin { count: U64, only: U64, }
 
+    Random { state: [u8; 32], }
+
     History { present: Reached, min: Reached, max: Reached, past: Moments, }
     Reached { value: F64, at: Time, }
     Moments { mean: Mean, squares: F64, }

@@ -275,3 +275,16 @@ void since_0_4(simulation<> sim, process p, guard g, servers<> s, condition<> c,
     GIVES(bool, s.set_priority(p, 0.5));
 }
 #endif
+
+#include <nextev/experiment.hpp>
+
+void since_0_4(random_stream r, experiment_options o, int n, std::uint64_t wide,
+               std::function<bool(const results &)> go_on) {
+    GIVES(random_stream, random_stream{n, n, n});
+    GIVES(random_stream, random_stream{wide, wide, 0});
+    GIVES(random_stream, random_stream(0, 0, std::string()));
+    GIVES(std::uint64_t, r() + (r.min)() + (r.max)());
+    GIVES(std::int64_t, r.below(n) + r.below(wide) + r.choice({1, 2}) + r.choice(std::vector{1.0}));
+    GIVES(std::uint64_t, wide + o.count + o.first + o.seed + o.threads);
+    GIVES(results, replicate({n, wide, n, n, go_on}, std::function<void(replication &)>()));
+}

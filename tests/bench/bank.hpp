@@ -1,4 +1,4 @@
-// The bank of docs/studies.md, as it stands there and as one would write it by hand.
+// A bank as events, on nextev and as one would write it by hand.
 #pragma once
 
 #include "contest.hpp"

@@ -6,6 +6,11 @@
 #include "models.hpp"
 #include "other_program.hpp"
 #include "process_models.hpp"
+// An earlier commit's headers may have no experiments.
+#if __has_include(<nextev/experiment.hpp>)
+#include "experiments.hpp"
+#define HAS_EXPERIMENTS
+#endif
 
 namespace {
 
@@ -79,12 +84,19 @@ int main(int argc, char **argv) try {
         take_turns(models.at(argv[2])(std::stoul(argv[3])));
         return 0;
     }
-    run_sections({{"bank", bank},
-                  {"processes", processes},
-                  {"closures", closures},
-                  {"values", values},
-                  {"memory", memory}},
-                 {argv + 1, argv + argc});
+    // These come first, since racing an earlier program ties this one to a single CPU.
+    run_sections(
+        {
+#ifdef HAS_EXPERIMENTS
+            {"experiments", experiments},
+            {"variates", variates},
+#endif
+            {"bank", bank},
+            {"processes", processes},
+            {"closures", closures},
+            {"values", values},
+            {"memory", memory}},
+        {argv + 1, argv + argc});
 } catch (const std::exception &error) {
     std::fprintf(stderr, "bench: %s\n", error.what());
     return 1;

@@ -34,3 +34,13 @@ template <class F> bool throws(F call) {
     }
     return false;
 }
+
+// For a refusal that says more than its status does.
+template <class F> bool refuses(nextev_status status, const char *part_of_text, F call) {
+    try {
+        call();
+    } catch (const nextev::error &error) {
+        return error.status() == status && strstr(error.what(), part_of_text);
+    }
+    return false;
+}

@@ -31,6 +31,7 @@ pub fn play(given: &[u8]) -> bool {
         (2, _) => load_list(clock, &bytes),
         (3, calendar) => load_resource(calendar, &bytes),
         (4, calendar) => load_level(calendar, &bytes),
+        (6, _) => load_random(&bytes),
         _ => load_tally(&bytes),
     };
     assert_eq!((in_library(|| unsafe { nextev_calendar_free(calendar) }), held()), (OK, before));
@@ -191,5 +192,14 @@ fn load_tally(bytes: &[u8]) -> bool {
         );
         nextev_tally_free(handle)
     });
+    is_loaded
+}
+
+fn load_random(bytes: &[u8]) -> bool {
+    let stream = unsafe { &mut *in_library(|| nextev_random_new(0, 0, 0)) };
+    let load = |it: Option<&mut _>, bytes, size| unsafe { nextev_random_load(it, bytes, size) };
+    let is_loaded = try_load(stream, nextev_random_save, bytes, load);
+    assert!(nextev_random_gamma(Some(stream), 2.5, 1.0).is_finite());
+    assert_eq!(in_library(|| unsafe { nextev_random_free(stream) }), OK);
     is_loaded
 }

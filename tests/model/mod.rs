@@ -12,6 +12,7 @@ mod history;
 mod level;
 pub mod loading;
 mod queue_list;
+mod random;
 mod resource;
 mod tally;
 
@@ -44,6 +45,7 @@ pub const CALENDAR: u8 = 0;
 pub const EVENT_QUEUE: u8 = 2;
 pub const QUEUE_LIST: u8 = 3;
 pub const RESOURCE: u8 = 32;
+pub const RANDOM_STREAM: u8 = 33;
 pub const TALLY: u8 = 34;
 pub const LEVEL: u8 = 35;
 pub const F64: u8 = 4;
@@ -80,6 +82,7 @@ pub fn play(bytes: &[u8], burst: u64) -> Summary {
     let (flags, held) = (script.byte(), allocator::held());
     ANSWERS.set(0);
     let summary = match (flags & (RESOURCE | 3), flags & F64 != 0) {
+        (RANDOM_STREAM, _) => random::play(&script),
         (TALLY, _) => tally::play(&script),
         (LEVEL, false) => level::play::<i64>(&script),
         (LEVEL, true) => level::play::<f64>(&script),

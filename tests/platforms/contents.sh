@@ -70,7 +70,7 @@ check_mach_o() {
 # MinGW stands in for MSVC, which the package's CMake file knows only by that variable.
 check_msvc_is_told() {
     local configure=(cmake -S "$work/msvc" -B "$work/msvc/build" -DCMAKE_SYSTEM_NAME=Windows
-        -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-win32 "-DCMAKE_PREFIX_PATH=$top")
+        -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix "-DCMAKE_PREFIX_PATH=$top")
     mkdir "$work/msvc"
     printf '%s\n' 'cmake_minimum_required(VERSION 3.18)' 'project(user C)' 'set(MSVC ON)' 'find_package(nextev REQUIRED)' \
         "add_executable(user $top/examples/mm1.c)" "target_link_libraries(user nextev::\${kind})" >"$work/msvc/CMakeLists.txt"

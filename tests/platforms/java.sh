@@ -5,7 +5,7 @@
 prepare_junit() {
     mkdir -p "$work/java/tmp"
     cp "$1" "$work/java/nextev.jar"
-    cp -r "$root/tests/data" "$work/java"
+    cp -r "$root/tests/data" "$root/tests/c" "$work/java"
     (cd "$work/java" && mvn --batch-mode --quiet org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
         -Dartifact=org.junit.platform:junit-platform-console-standalone:1.14.2 -DoutputDirectory=. >&2)
     mv "$work"/java/junit-*.jar "$work/java/junit.jar"

@@ -1,8 +1,7 @@
 // The study of call_centre.c, with the same output.
 #define NEXTEV_STRICT
-#include <cmath>
 #include <cstdio>
-#include <nextev.hpp>
+#include <nextev/experiment.hpp>
 
 constexpr int agent_count = 5;
 constexpr int lines = 8;
@@ -24,17 +23,15 @@ struct Call {
 
 struct Centre {
     const bool plain;
-    std::uint64_t seed = 1;
+    nextev::replication &run;
+    nextev::tally *const waits; // of ordinary and of urgent calls, in all replications
+    nextev::random_stream &gaps = run.stream("gaps");
+    nextev::random_stream &urgency = run.stream("urgency");
+    nextev::random_stream &talks = run.stream("talks");
+    nextev::random_stream &patience = run.stream("patience");
     std::size_t offered = 0;
     nextev::calendar<double> calendar{};
     nextev::resource<Call *> agents{calendar, agent_count};
-    nextev::tally waits[2]{}; // of ordinary and of urgent calls
-
-    double uniform() {
-        seed = seed * 6364136223846793005u + 1442695040888963407u;
-        return (double(seed >> 12) + 0.5) * 0x1p-52;
-    }
-    double exponential(double mean) { return -mean * std::log(uniform()); }
 
     void answer(Call *call, double waited, bool resumed) {
         if (!resumed && calendar.now() >= warm_up) waits[call->urgent].add(waited);
@@ -49,9 +46,12 @@ struct Centre {
     }
 
     void ring() {
-        calendar.post_in(exponential(mean_gap), [this] { ring(); });
+        calendar.post_in(gaps.exponential(mean_gap), [this] { ring(); });
         offered++;
-        Call *call = new Call{!plain && uniform() < urgent_share, exponential(mean_talk)};
+        const bool urgent = !plain && urgency.uniform(0, 1) < urgent_share;
+        Call *call = new Call{urgent, talks.exponential(mean_talk)};
+        // Drawn even if it is not needed, so that each caller has the same in any scenario.
+        const double limit = patience.exponential(mean_patience);
         if (const auto victim = agents.preempt(call, call->urgent)) {
             (*victim)->talk_left = (*victim)->talk_ends - calendar.now();
             calendar.cancel((*victim)->timer);
@@ -64,14 +64,14 @@ struct Centre {
         else if (admission == nextev::admission::granted)
             answer(call, 0, false);
         else if (!plain)
-            call->timer = calendar.post_in(exponential(mean_patience), [this, call] {
+            call->timer = calendar.post_in(limit, [this, call] {
                 agents.withdraw(call);
                 delete call;
             });
     }
 
-    // Returns the mean wait.
-    double replicate() {
+    void run_and_report() {
+        if (!plain) agents.set_line_limit(lines);
         calendar.post(0, [this] { ring(); });
         calendar.run_until(warm_up);
         agents.reset_stats();
@@ -86,27 +86,29 @@ struct Centre {
                     size_t(line.withdrawn), size_t(line.refused), agents.busy() + agents.waiting(),
                     size_t(use.preempted));
         for (Call *call : agents.entities()) delete call;
-        calendar.reset();
-        agents.reset();
-        return line.mean_wait;
+        run.record("mean wait", line.mean_wait);
     }
 };
 
 int main(int argc, char **argv) {
-    Centre centre{argc == 2 && argv[1] == std::string("--plain")};
-    if (argc > 1 && !centre.plain) {
+    const bool plain = argc == 2 && argv[1] == std::string("--plain");
+    if (argc > 1 && !plain) {
         std::fputs("usage: call_centre [--plain]\n", stderr);
         return 1;
     }
-    if (!centre.plain) centre.agents.set_line_limit(lines);
-    nextev::tally means;
-    for (int replication = 1; replication <= replications; replication++)
-        means.add(centre.replicate());
-    for (int urgent = 0; urgent <= !centre.plain; urgent++)
+    nextev::tally waits[2];
+    nextev::experiment_options options;
+    options.count = replications;
+    // The replications print, and share the tallies, so they must take turns.
+    options.threads = 1;
+    const nextev::results all = nextev::replicate(options, [&](nextev::replication &run) {
+        Centre{plain, run, waits}.run_and_report();
+    });
+    for (int urgent = 0; urgent <= !plain; urgent++)
         std::printf(
             "%s calls: 90th percentile of the wait %.2f, share answered within %.1f minutes %.3f\n",
-            urgent ? "urgent" : "ordinary", centre.waits[urgent].quantile(0.9), target,
-            centre.waits[urgent].share_at_most(target));
-    std::printf("mean wait: %.4f +- %.4f at 95%%\n", means.stats().mean,
-                means.independent_half_width(0.95));
+            urgent ? "urgent" : "ordinary", waits[urgent].quantile(0.9), target,
+            waits[urgent].share_at_most(target));
+    std::printf("mean wait: %.4f +- %.4f at 95%%\n", all.mean("mean wait"),
+                all.half_width("mean wait"));
 }

@@ -5,7 +5,6 @@
  * so it is saved as it is. A model with pointers would save what they point to. */
 #define _POSIX_C_SOURCE 200809L
 #define NEXTEV_STRICT
-#include <math.h>
 #include <nextev.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,7 +15,7 @@ enum { EVENTS_BETWEEN_CHECKPOINTS = 200000 };
 static nextev_calendar *calendar;
 static nextev_resource *desk;
 static nextev_tally *stays;
-static uint64_t random_state = 1;
+static nextev_random *gaps, *needs;
 static uintptr_t customers = 5000000;
 
 static void require(bool holds, const char *what) {
@@ -29,15 +28,11 @@ static void check(nextev_status status) {
     require(status == NEXTEV_OK, nextev_status_message(status));
 }
 
-static double exponential(double mean) {
-    random_state = random_state * 6364136223846793005u + 1442695040888963407u;
-    return -mean * log(((double)(random_state >> 12) + 0.5) * 0x1p-52);
-}
-
 static void depart(nextev_calendar *unused, void *customer);
 
 static void serve(void *customer) {
-    check(nextev_calendar_post_in_f64(calendar, exponential(1.8), 0, depart, NULL, customer, NULL));
+    const double need = nextev_random_exponential(needs, 1.8);
+    check(nextev_calendar_post_in_f64(calendar, need, 0, depart, NULL, customer, NULL));
 }
 
 static void depart(nextev_calendar *unused, void *customer) {
@@ -50,11 +45,11 @@ static void depart(nextev_calendar *unused, void *customer) {
 
 static void arrive(nextev_calendar *unused, void *customer) {
     const uintptr_t next = (uintptr_t)customer + 1;
+    const double gap = nextev_random_exponential(gaps, 1);
     bool granted;
     (void)unused;
     if (next < customers)
-        check(nextev_calendar_post_in_f64(calendar, exponential(1), 0, arrive, NULL, (void *)next,
-                                          NULL));
+        check(nextev_calendar_post_in_f64(calendar, gap, 0, arrive, NULL, (void *)next, NULL));
     check(nextev_resource_request(desk, customer, 0, &granted));
     if (granted) serve(customer);
 }
@@ -122,7 +117,8 @@ static void save(const char *path) {
     write_block(file, entities, count * sizeof *entities);
     WRITE_STATE(file, nextev_resource_save, desk);
     WRITE_STATE(file, nextev_tally_save, stays);
-    write_block(file, &random_state, sizeof random_state);
+    WRITE_STATE(file, nextev_random_save, gaps);
+    WRITE_STATE(file, nextev_random_save, needs);
     free(events);
     free(entities);
 
@@ -156,10 +152,12 @@ static void load(FILE *file) {
     bytes = read_block(file, &size);
     check(nextev_tally_load(stays, bytes, size));
     free(bytes);
-    uint64_t *state = read_block(file, &size);
-    require(size == sizeof *state, "the file is damaged");
-    random_state = *state;
-    free(state);
+    bytes = read_block(file, &size);
+    check(nextev_random_load(gaps, bytes, size));
+    free(bytes);
+    bytes = read_block(file, &size);
+    check(nextev_random_load(needs, bytes, size));
+    free(bytes);
 }
 
 int main(int argc, char **argv) {
@@ -168,7 +166,9 @@ int main(int argc, char **argv) {
     calendar = nextev_calendar_new(NEXTEV_CLOCK_F64);
     desk = nextev_resource_new(calendar, 2, NEXTEV_FIFO);
     stays = nextev_tally_new();
-    require(desk && stays, "out of memory");
+    gaps = nextev_random_new(/* seed */ 1, /* replication */ 0, /* purpose */ 0);
+    needs = nextev_random_new(1, 0, 1);
+    require(desk && stays && gaps && needs, "out of memory");
 
     FILE *file = fopen(argv[1], "rb");
     if (file) {
@@ -190,6 +190,8 @@ int main(int argc, char **argv) {
            (unsigned long long)summary.count, summary.mean,
            (unsigned long long)nextev_calendar_fingerprint(calendar));
     remove(argv[1]);
+    nextev_random_free(gaps);
+    nextev_random_free(needs);
     nextev_tally_free(stays);
     nextev_resource_free(desk);
     return nextev_calendar_free(calendar);

@@ -6,7 +6,6 @@
  * depend on the number of ranks, of which there may be as many as LPs. */
 #define NEXTEV_STRICT
 #include <inttypes.h>
-#include <math.h>
 #include <mpi.h>
 #include <nextev.h>
 #include <stdio.h>
@@ -23,7 +22,8 @@ typedef struct {
 typedef struct {
     int rank, ranks;
     struct {
-        uint64_t state; /* a hash of all that has happened here, which also drives its choices */
+        nextev_random *choices; /* its own, so that they do not depend on its rank */
+        uint64_t state;         /* a hash of all that has happened here */
         int64_t sent;
     } lps[LPS];
     message *outboxes, *inbox;
@@ -36,9 +36,8 @@ static void check(nextev_status status) {
     MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
 }
 
-static uint64_t stir(uint64_t *state, uint64_t value) {
+static void stir(uint64_t *state, uint64_t value) {
     *state = (*state ^ (*state >> 29) ^ value) * 0x9E3779B97F4A7C15u + 1;
-    return *state >> 32;
 }
 
 static void receive(nextev_calendar *calendar, message m) {
@@ -48,10 +47,12 @@ static void receive(nextev_calendar *calendar, message m) {
 
 static void handle(nextev_calendar *calendar, simulation *s, int64_t lp, int64_t now,
                    int64_t cause) {
-    uint64_t *state = &s->lps[lp].state;
-    double u = ((double)stir(state, (uint64_t)cause) + 0.5) / 4294967296.0;
-    message m = {now + LOOKAHEAD + (int64_t)(-MEAN_DELAY * log(u)), s->lps[lp].sent++ * LPS + lp,
-                 (int64_t)(stir(state, (uint64_t)now) % LPS)};
+    stir(&s->lps[lp].state, (uint64_t)cause);
+    stir(&s->lps[lp].state, (uint64_t)now);
+    nextev_random *choices = s->lps[lp].choices;
+    const int64_t delay = LOOKAHEAD + (int64_t)nextev_random_exponential(choices, MEAN_DELAY);
+    const int64_t receiver = nextev_random_below(choices, LPS);
+    message m = {now + delay, s->lps[lp].sent++ * LPS + lp, receiver};
     int rank = (int)(m.lp % s->ranks);
     if (rank == s->rank)
         receive(calendar, m);
@@ -99,8 +100,11 @@ int main(int argc, char **argv) {
     s.counts = calloc((size_t)s.ranks * 4, sizeof(int));
     check(calendar && s.outboxes && s.inbox && s.counts ? NEXTEV_OK : NEXTEV_OUT_OF_MEMORY);
 
-    for (int lp = s.rank; lp < LPS; lp += s.ranks)
+    for (int lp = s.rank; lp < LPS; lp += s.ranks) {
+        s.lps[lp].choices = nextev_random_new(/* seed */ 0, /* replication */ 0, (uint64_t)lp);
+        check(s.lps[lp].choices ? NEXTEV_OK : NEXTEV_OUT_OF_MEMORY);
         for (int i = 0; i < EVENTS_PER_LP; i++) handle(calendar, &s, lp, 0, lp);
+    }
     exchange(calendar, &s, type);
 
     uint64_t totals[2] = {0, 0}; /* events, and the sum of the LPs' states */
@@ -121,6 +125,7 @@ int main(int argc, char **argv) {
         printf("ranks: %d, million events a second: %.1f\n", s.ranks,
                (double)totals[0] / seconds / 1e6);
     }
+    for (int lp = s.rank; lp < LPS; lp += s.ranks) nextev_random_free(s.lps[lp].choices);
     free(s.outboxes);
     free(s.inbox);
     free(s.counts);

@@ -2,6 +2,10 @@ import java.util.Locale;
 import nextev.Calendar;
 import nextev.Clock;
 import nextev.EventToken;
+import nextev.experiment.Experiment;
+import nextev.experiment.RandomStream;
+import nextev.experiment.Replication;
+import nextev.experiment.Results;
 import nextev.study.Discipline;
 import nextev.study.QueueStats;
 import nextev.study.Resource;
@@ -31,24 +35,23 @@ public final class CallCentre {
 
     private final Calendar calendar = new Calendar(Clock.F64);
     private final Resource<Call> agents = new Resource<>(calendar, AGENTS, Discipline.FIFO);
-    /** Of ordinary and of urgent calls. */
-    private final Tally[] waits = {new Tally(), new Tally()};
     private final boolean plain;
-    private long seed = 1;
+    /** Of ordinary and of urgent calls, in all replications. */
+    private final Tally[] waits;
+    private final RandomStream gaps;
+    private final RandomStream urgency;
+    private final RandomStream talks;
+    private final RandomStream patience;
     private long offered;
 
-    private CallCentre(boolean plain) {
+    private CallCentre(boolean plain, Replication run, Tally[] waits) {
         this.plain = plain;
+        this.waits = waits;
+        gaps = run.stream("gaps");
+        urgency = run.stream("urgency");
+        talks = run.stream("talks");
+        patience = run.stream("patience");
         if (!plain) agents.setLineLimit(LINES);
-    }
-
-    private double uniform() {
-        seed = seed * 6364136223846793005L + 1442695040888963407L;
-        return ((seed >>> 12) + 0.5) * 0x1p-52;
-    }
-
-    private double exponential(double mean) {
-        return -mean * Math.log(uniform());
     }
 
     private void answer(Call call, double waited, boolean resumed) {
@@ -65,11 +68,13 @@ public final class CallCentre {
     }
 
     private void ring() {
-        calendar.postEventIn(this::ring, null, exponential(MEAN_GAP));
+        calendar.postEventIn(this::ring, null, gaps.exponential(MEAN_GAP));
         offered++;
         Call call = new Call();
-        call.priority = !plain && uniform() < URGENT_SHARE ? 1 : 0;
-        call.talkLeft = exponential(MEAN_TALK);
+        call.priority = !plain && urgency.uniform(0, 1) < URGENT_SHARE ? 1 : 0;
+        call.talkLeft = talks.exponential(MEAN_TALK);
+        // Drawn even if it is not needed, so that each caller has the same in any scenario.
+        double limit = patience.exponential(MEAN_PATIENCE);
         Call victim = agents.preempt(call, call.priority);
         if (victim != null) {
             victim.talkLeft = victim.talkEnds - calendar.nowDouble();
@@ -80,14 +85,11 @@ public final class CallCentre {
         Resource.Admission admission = agents.request(call, call.priority);
         if (admission == Resource.Admission.GRANTED) answer(call, 0, false);
         if (admission == Resource.Admission.QUEUED && !plain)
-            call.timer = calendar.postEventIn(
-                    () -> agents.withdraw(call), null, exponential(MEAN_PATIENCE));
+            call.timer = calendar.postEventIn(() -> agents.withdraw(call), null, limit);
     }
 
     /** Returns the mean wait. */
-    private double replicate() {
-        calendar.reset();
-        agents.reset();
+    private double runAndReport() {
         calendar.postEvent(this::ring, null, 0);
         calendar.runUntil(WARM_UP);
         agents.resetStats();
@@ -105,21 +107,25 @@ public final class CallCentre {
     }
 
     public static void main(String[] arguments) {
-        CallCentre centre = new CallCentre(String.join(" ", arguments).equals("--plain"));
-        if (arguments.length > 0 && !centre.plain)
+        boolean plain = String.join(" ", arguments).equals("--plain");
+        if (arguments.length > 0 && !plain)
             throw new IllegalArgumentException("usage: CallCentre [--plain]");
-        Tally means = new Tally();
-        for (int replication = 1; replication <= REPLICATIONS; replication++)
-            means.add(centre.replicate());
-        for (int priority = 0; priority < (centre.plain ? 1 : 2); priority++) {
-            Tally waits = centre.waits[priority];
+        Tally[] allWaits = {new Tally(), new Tally()};
+        // The replications print, and share the tallies, so they must take turns.
+        Experiment experiment = new Experiment().count(REPLICATIONS).threads(1);
+        Results all = experiment.run(run -> {
+            CallCentre centre = new CallCentre(plain, run, allWaits);
+            run.record("mean wait", centre.runAndReport());
+        });
+        for (int priority = 0; priority < (plain ? 1 : 2); priority++) {
+            Tally waits = allWaits[priority];
             System.out.printf(
                     Locale.ROOT,
                     "%s calls: 90th percentile of the wait %.2f, share answered within %.1f minutes %.3f%n",
                     priority > 0 ? "urgent" : "ordinary", waits.quantile(0.9), TARGET,
                     waits.shareAtMost(TARGET));
         }
-        System.out.printf(Locale.ROOT, "mean wait: %.4f +- %.4f at 95%%%n", means.stats().mean(),
-                          means.independentHalfWidth(0.95));
+        System.out.printf(Locale.ROOT, "mean wait: %.4f +- %.4f at 95%%%n", all.mean("mean wait"),
+                          all.halfWidth("mean wait"));
     }
 }

@@ -42,6 +42,20 @@ template <class F> void catching([[maybe_unused]] nextev_calendar *calendar, F b
 #endif
 }
 
+// Runs the user's code where nothing may be thrown, and gives its exception if there is one.
+template <class F> std::exception_ptr exception_of(F body) noexcept {
+#ifdef NEXTEV_DETAIL_EXCEPTIONS
+    try {
+        body();
+    } catch (...) {
+        return std::current_exception();
+    }
+#else
+    body();
+#endif
+    return nullptr;
+}
+
 // Passes on the status of a call that made callbacks, unless one of them threw.
 inline nextev_status rethrow(nextev_calendar *calendar, nextev_status status) {
     if (status == NEXTEV_STOPPED)

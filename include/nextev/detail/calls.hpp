@@ -36,6 +36,7 @@ struct deleter {
     void operator()(nextev_event_queue *it) const { nextev_event_queue_free(it); }
     void operator()(nextev_level *it) const { nextev_level_free(it); }
     void operator()(nextev_queue_list *it) const { nextev_queue_list_free(it); }
+    void operator()(nextev_random *it) const { nextev_random_free(it); }
     void operator()(nextev_resource *it) const { nextev_resource_free(it); }
     void operator()(nextev_tally *it) const { nextev_tally_free(it); }
 };

@@ -4,21 +4,12 @@
 // first in the frame. Its handle then points past the frame's start, and resuming it does nothing.
 #pragma once
 
-#include "../../error.hpp"
+#include "../../detail/explained.hpp"
 
 #include <coroutine>
 #include <cstdint>
 
 namespace nextev::detail {
-
-class miscompiled : public error {
-public:
-    miscompiled() : error(NEXTEV_INVALID_ARGUMENT) {}
-    const char *what() const noexcept override {
-        return "GCC has miscompiled a process that has a co_await in a condition and no local "
-               "variable: give the result of the co_await a name, or use GCC 13 or later";
-    }
-};
 
 #ifdef NEXTEV_DETAIL_OLD_GCC
 inline thread_local std::uintptr_t newest_frame = 0;
@@ -40,10 +31,10 @@ inline bool check_new_frame([[maybe_unused]] std::coroutine_handle<> handle) {
 #ifdef NEXTEV_DETAIL_OLD_GCC
     const std::uintptr_t offset = std::uintptr_t(handle.address()) - newest_frame;
     if (offset > 0 && offset < size_of_newest_frame) {
-#ifdef NEXTEV_DETAIL_EXCEPTIONS
-        if (!handler.load()) throw miscompiled();
-#endif
-        fail(NEXTEV_INVALID_ARGUMENT);
+        fail_because(
+            NEXTEV_INVALID_ARGUMENT,
+            "GCC has miscompiled a process that has a co_await in a condition and no local "
+            "variable: give the result of the co_await a name, or use GCC 13 or later");
         return false;
     }
 #endif

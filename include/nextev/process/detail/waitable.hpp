@@ -8,20 +8,6 @@
 namespace nextev::detail {
 NEXTEV_DETAIL_BEGIN_THROWS
 
-// Runs the user's code where nothing may be thrown, and gives its exception if there is one.
-template <class F> std::exception_ptr exception_of(F body) noexcept {
-#ifdef NEXTEV_DETAIL_EXCEPTIONS
-    try {
-        body();
-    } catch (...) {
-        return std::current_exception();
-    }
-#else
-    body();
-#endif
-    return nullptr;
-}
-
 // Something that processes wait on. Its owners are the user's object, its waits and its guards, so
 // any of them may be the last to go.
 class waitable : public link<waitable> {

@@ -67,3 +67,10 @@ METHOD(jint, tallyLoad)(JNI, jlong handle, jbyteArray state) {
     LOAD(nextev_tally_load, pointer(handle));
     return status;
 }
+
+METHOD(jbyteArray, randomSave)(JNI, jlong handle) { SAVE(nextev_random_save, pointer(handle)); }
+
+METHOD(jint, randomLoad)(JNI, jlong handle, jbyteArray state) {
+    LOAD(nextev_random_load, pointer(handle));
+    return status;
+}

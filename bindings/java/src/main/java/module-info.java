@@ -4,6 +4,7 @@ module nextev {
     requires static transitive java.desktop;
 
     exports nextev;
+    exports nextev.experiment;
     exports nextev.study;
     exports nextev.time;
 }

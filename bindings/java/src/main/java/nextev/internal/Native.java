@@ -162,4 +162,22 @@ public final class Native {
     public static native void resourceReset(long handle);
     public static native int[] resourceEntities(long handle);
     public static native byte[] resourceReport(long handle, byte[] title);
+
+    // A distribution gives NaN, or -1, if a parameter is out of range.
+    public static native long randomNew(long seed, long replication, long purpose);
+    public static native void randomFree(long handle);
+    public static native long randomBits(long handle);
+    public static native double randomUniform(long handle, double low, double high);
+    public static native double randomExponential(long handle, double mean);
+    public static native double randomNormal(long handle, double mean, double deviation);
+    public static native double randomLognormal(long handle, double mean, double deviation);
+    public static native double randomGamma(long handle, double shape, double scale);
+    public static native double randomWeibull(long handle, double shape, double scale);
+    public static native double randomBeta(long handle, double alpha, double beta);
+    public static native double randomTriangular(long handle, double low, double mode, double high);
+    public static native long randomPoisson(long handle, double mean);
+    public static native long randomBelow(long handle, long count);
+    public static native long randomChoice(long handle, double[] weights);
+    public static native byte[] randomSave(long handle);
+    public static native int randomLoad(long handle, byte[] state);
 }

@@ -126,7 +126,7 @@ public final class Saved {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    static int checksum(byte[] block) {
+    public static int checksum(byte[] block) {
         CRC32 sum = new CRC32();
         sum.update(block);
         return (int)sum.getValue();
