@@ -61,7 +61,7 @@ public:
             return std::move(it.figures_);
         };
         results so_far(options.first);
-        workers crew(run_one, options.count, threads_for(options));
+        workers crew(run_one, options.count, threads_for(options), bool(options.go_on));
         while (so_far.size() < options.count) {
             so_far.add_row(crew.next());
             if (options.go_on && !options.go_on(so_far)) break;

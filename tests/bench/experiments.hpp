@@ -71,11 +71,11 @@ inline void experiments() {
         };
     };
     std::vector<Contender> all{{"two threads", on(2)}, {"one thread", on(1), true}};
-    compete(all, 20, scaled(80'000) / 10);
+    compete(all, 20, scaled(200'000) / 10);
     print_row("A replication of 1,000 customers", 0, all);
 
     // It shows that the time for each does not grow with their number.
-    for (const uint64_t count : {scaled(10'000), scaled(100'000)}) {
+    for (const uint64_t count : {scaled(100'000), scaled(1'000'000)}) {
         const auto go_on = [](const nextev::results &it) { return !(it.half_width("x") == 0); };
         const auto model = [](nextev::replication &run) {
             run.record("x", run.stream("x").uniform(0, 1));

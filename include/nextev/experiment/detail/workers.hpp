@@ -17,8 +17,10 @@ public:
     using job = std::function<figures(std::uint64_t)>;
 
     // With fewer than two threads, or if the system gives none, `next` runs each job itself.
-    workers(job work, std::uint64_t count, std::size_t threads)
-        : work_(std::move(work)), end_(count) {
+    // Unless the caller `is_eager` for each outcome, it sleeps through many, and so disturbs no
+    // core.
+    workers(job work, std::uint64_t count, std::size_t threads, bool is_eager)
+        : work_(std::move(work)), is_eager_(is_eager), end_(count) {
         if (threads < 2) return;
         outcomes_.resize(ahead_for_each * threads);
         threads_.reserve(threads);
@@ -74,8 +76,12 @@ private:
             // Nobody will ask for those after a failure.
             if (it.exception) end_ = (std::min)(end_, started_);
             outcome_of(number) = std::move(it);
-            if (number == handed_back_) next_is_done_.notify_one();
+            if (should_wake_caller()) next_is_done_.notify_one();
         }
+    }
+    bool should_wake_caller() noexcept {
+        const bool is_half_full = started_ - handed_back_ >= outcomes_.size() / 2;
+        return outcome_of(handed_back_).is_done && (is_eager_ || is_half_full || started_ >= end_);
     }
     bool has_room() const noexcept { return started_ - handed_back_ < outcomes_.size(); }
     job_outcome &outcome_of(std::uint64_t number) noexcept {
@@ -83,6 +89,7 @@ private:
     }
 
     const job work_;
+    const bool is_eager_;
     std::vector<std::thread> threads_;
 
     // The mutex guards all that follows it.
