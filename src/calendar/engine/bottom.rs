@@ -61,6 +61,12 @@ impl Bottom {
         self.len >= self.limit as usize
     }
 
+    /// Whether `try_insert` would rewrite it whole.
+    #[inline(always)]
+    pub fn is_short(&self) -> bool {
+        self.len <= self.short as usize
+    }
+
     /// The next entry last.
     #[inline(always)]
     pub fn entries(&self) -> &[Entry] {

@@ -206,12 +206,15 @@ impl Engine {
         if seldom(entry.time > self.rungs.floor()) {
             return false;
         }
-        // What is posted for the present time, as when a process is woken, mostly runs next.
-        (entry.time == now && self.bottom.try_put_on_top(entry))
+        // What is posted for the present time, as when a process is woken, mostly runs next. A long
+        // bottom is searched from the top anyway.
+        let may_be_next = self.bottom.is_short() && entry.time == now;
+        (may_be_next && self.bottom.try_put_on_top(entry))
             || self.bottom.try_insert(entry).is_some()
     }
 
-    /// `note_dead` for one of so many events, if that takes no sweep and `kill` then succeeds.
+    /// Calls `kill` to remove one of so many events, and counts its entry as dead if that works. It
+    /// declines first if one more dead entry would call for a sweep.
     #[inline(always)]
     pub fn try_kill(&mut self, events: usize, kill: impl FnOnce() -> bool) -> bool {
         if seldom(self.dead + 1 >= self.most_dead(events)) || seldom(!kill()) {
