@@ -183,8 +183,8 @@ typedef struct nextev_queue_list nextev_queue_list;
 ///
 /// A parameter that is out of range or NaN gives NaN, or -1 for a whole number, and leaves the
 /// stream as it was. A NULL stream gives the same. A calendar refuses NaN, so the mistake does not
-/// go unseen. Any other value is finite. Every range includes its ends, and a distribution with no
-/// spread, such as one with a deviation of 0, gives its one value exactly.
+/// go unseen. Every value that is drawn is finite. The range of a parameter includes its ends, and a
+/// distribution with no spread, such as one with a deviation of 0, gives its one value exactly.
 typedef struct nextev_random nextev_random;
 
 /// Identical servers and the line in front of them.
@@ -404,7 +404,7 @@ nextev_calendar *nextev_calendar_new(nextev_clock clock);
 /// Errors: BUSY.
 nextev_status nextev_calendar_free(nextev_calendar *calendar);
 
-/// Starts the next replication, which is another run of the same model.
+/// Starts the calendar afresh, for another run of the same model.
 ///
 /// It removes every event without calling a callback, and sets the clock, the statistics and the
 /// fingerprint to 0. The memory and the settings stay, and old tokens name nothing.
@@ -909,7 +909,7 @@ nextev_status nextev_queue_list_withdraw(nextev_queue_list *list, void *entity);
 /// Removes every entity, front to back, and records their waits. The cost is O(n log n).
 nextev_status nextev_queue_list_clear(nextev_queue_list *list);
 
-/// Starts the next replication: removes every entity, records nothing, and restarts the statistics.
+/// Starts afresh: removes every entity, records nothing, and restarts the statistics.
 /// A list's own clock goes back to 0, and a RANDOM list's sequence goes on. The cost is O(n log n).
 nextev_status nextev_queue_list_reset(nextev_queue_list *list);
 
@@ -1245,7 +1245,7 @@ nextev_status nextev_resource_line_stats(const nextev_resource *resource,
 /// Starts the statistics afresh, as after a warm-up. Everyone keeps their times.
 nextev_status nextev_resource_reset_stats(nextev_resource *resource);
 
-/// Starts the next replication. It removes the holders and the line, records nothing, and restarts
+/// Starts afresh. It removes the holders and the line, records nothing, and restarts
 /// the statistics.
 nextev_status nextev_resource_reset(nextev_resource *resource);
 

@@ -94,7 +94,7 @@ public:
     NEXTEV_DETAIL_THROWS void advance_to(detail::number<Time> time) {
         check(NEXTEV_DETAIL_TWIN(calendar_advance_to)(handle_, time.time()));
     }
-    /// Starts the next replication at time 0. It destroys every event, and calls no cancel
+    /// Starts afresh at time 0. It destroys every event, and calls no cancel
     /// callback. Lists and resources that take their time from it keep their entities.
     NEXTEV_DETAIL_THROWS void reset() { reset_to(0); }
     /// Does as reset(), but starts the clock at `time`, which may be negative.

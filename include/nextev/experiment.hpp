@@ -27,7 +27,7 @@ private:
 
 NEXTEV_DETAIL_BEGIN_THROWS
 
-/// The options of nextev::replicate, such as `{.count = 100, .seed = 7}`. Each number is whole.
+/// The options of nextev::replicate, such as `{.count = 100, .seed = 7}`. A fraction is cut off.
 struct experiment_options {
     /// How many replications to run, unless `go_on` ends the experiment sooner.
     detail::whole_option<false> count = 10;
@@ -50,9 +50,8 @@ NEXTEV_DETAIL_BEGIN_THROWS
 class experiment {
 public:
     template <class Model> static results run(const experiment_options options, Model &model) {
-        if (!is_valid(options)) {
-            fail_because(NEXTEV_INVALID_ARGUMENT, "an option of the experiment is negative, or the "
-                                                  "last replication's number would overflow");
+        if (const char *const name = out_of_range(options)) {
+            fail_because(NEXTEV_INVALID_ARGUMENT, "the option ", name, " is out of range");
             return {};
         }
         const auto run_one = [&options, &model](std::uint64_t index) {
@@ -70,9 +69,14 @@ public:
     }
 
 private:
-    static bool is_valid(const experiment_options &it) noexcept {
-        const bool fits = it.count.fits() && it.first.fits() && it.seed.fits() && it.threads.fits();
-        return fits && (it.count == 0u || it.count - 1u <= UINT64_MAX - it.first);
+    // Gives null if every option is in range.
+    static const char *out_of_range(const experiment_options &it) noexcept {
+        if (!it.count.fits()) return "count";
+        if (!it.first.fits()) return "first";
+        if (!it.seed.fits()) return "seed";
+        if (!it.threads.fits()) return "threads";
+        if (it.count != 0u && it.count - 1u > UINT64_MAX - it.first) return "first + count";
+        return nullptr;
     }
     static std::size_t threads_for(const experiment_options &it) noexcept {
         // Without exceptions, a thread that the system refuses would end the program.
@@ -97,6 +101,9 @@ NEXTEV_DETAIL_BEGIN_THROWS
 /// threads. If replications throw, the exception of the one with the lowest number comes out, once
 /// all have stopped. When `go_on` ends the experiment, later replications may have run already.
 /// They are discarded, and so are their exceptions.
+///
+/// Without exceptions, give nextev::set_refusal_handler a handler that any thread may call.
+/// Otherwise a refused draw or figure leaves only a missing value.
 template <class Model> results replicate(const experiment_options &options, Model &&model) {
     static_assert(std::is_invocable_v<Model &, replication &>,
                   "a model is callable with a nextev::replication &");

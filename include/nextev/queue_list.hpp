@@ -101,7 +101,7 @@ public:
     }
     /// Removes every entity, and records their waits.
     NEXTEV_DETAIL_THROWS void clear() { apply(nextev_queue_list_clear); }
-    /// Starts the next replication. It removes every entity, records nothing, and restarts the
+    /// Starts afresh. It removes every entity, records nothing, and restarts the
     /// statistics.
     NEXTEV_DETAIL_THROWS void reset() { apply(nextev_queue_list_reset); }
 

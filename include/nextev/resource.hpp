@@ -121,7 +121,7 @@ public:
     NEXTEV_DETAIL_THROWS bool withdraw(Entity it) {
         return detail::found(nextev_resource_withdraw(native_handle(), word(it)));
     }
-    /// Starts the next replication. It removes everyone, records nothing, and restarts the
+    /// Starts afresh. It removes everyone, records nothing, and restarts the
     /// statistics.
     NEXTEV_DETAIL_THROWS void reset() { detail::check(nextev_resource_reset(native_handle())); }
 

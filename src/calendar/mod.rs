@@ -123,7 +123,7 @@ impl<T, C: Time> Calendar<T, C> {
         self.len() == 0
     }
 
-    /// Starts the next replication: drops every event, and zeroes the clock, the statistics and
+    /// Starts afresh: drops every event, and zeroes the clock, the statistics and
     /// the fingerprint. Memory and settings stay, and old tokens name nothing.
     ///
     /// What follows this calendar keeps its contents. Its times and statistics start again.

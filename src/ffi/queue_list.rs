@@ -234,7 +234,7 @@ pub extern "C" fn nextev_queue_list_clear(list: Option<&mut nextev_queue_list>) 
     apply(list, |list| list.inner.clear())
 }
 
-/// Starts the next replication: removes every entity, records nothing, and restarts the statistics.
+/// Starts afresh: removes every entity, records nothing, and restarts the statistics.
 /// A list's own clock goes back to 0, and a RANDOM list's sequence goes on. The cost is O(n log n).
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_queue_list_reset(list: Option<&mut nextev_queue_list>) -> nextev_status {

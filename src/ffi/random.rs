@@ -12,8 +12,8 @@ use crate::random::RandomStream;
 ///
 /// A parameter that is out of range or NaN gives NaN, or -1 for a whole number, and leaves the
 /// stream as it was. A NULL stream gives the same. A calendar refuses NaN, so the mistake does not
-/// go unseen. Any other value is finite. Every range includes its ends, and a distribution with no
-/// spread, such as one with a deviation of 0, gives its one value exactly.
+/// go unseen. Every value that is drawn is finite. The range of a parameter includes its ends, and a
+/// distribution with no spread, such as one with a deviation of 0, gives its one value exactly.
 pub struct nextev_random(pub(super) RandomStream);
 
 #[inline(always)]

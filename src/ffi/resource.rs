@@ -382,7 +382,7 @@ pub extern "C" fn nextev_resource_reset_stats(
     apply(resource, |it| it.0.reset_stats())
 }
 
-/// Starts the next replication. It removes the holders and the line, records nothing, and restarts
+/// Starts afresh. It removes the holders and the line, records nothing, and restarts
 /// the statistics.
 #[unsafe(no_mangle)]
 pub extern "C" fn nextev_resource_reset(resource: Option<&mut nextev_resource>) -> nextev_status {

@@ -9,11 +9,11 @@ use crate::memory::seldom;
 use rand_distr::{Beta, Distribution, Exp1, Gamma, LogNormal, Poisson, StandardNormal};
 use rand_distr::{StandardUniform, Triangular, Uniform, Weibull};
 
-/// No standard value is as large, so the product of the two is finite.
+/// Standard values stay below 1e158, so the product of one with this is finite.
 const LARGEST: f64 = 1e150;
 /// Beyond this, rounding spoils the tests by which a gamma or a beta rejects a value.
 const LARGEST_SHAPE: f64 = 1e12;
-/// Below this, a standard Weibull value could pass `LARGEST` by too much.
+/// Below this, a standard Weibull value could pass 1e158.
 const LEAST_WEIBULL_SHAPE: f64 = 0.01;
 /// Below this, the beta's method can overflow, which biases it.
 const LEAST_BETA_SHAPE: f64 = 0.06;

@@ -19,9 +19,10 @@ use std::io::{self, Read, Write};
 /// is refused, and leaves the stream as it was. Every value is finite.
 ///
 /// The same calls give the same values on every platform, in every language and in every later
-/// release. In Rust there is one exception. If another crate of your program turns on the feature
-/// `std` of `rand`, `rand_distr` or `num-traits`, then `rand_distr` takes logarithms and powers from
-/// the platform, and the last digits of values may differ.
+/// release. In Rust, your own build can change their last digits. That happens if it turns on the
+/// feature `std` of `rand`, `rand_distr` or `num-traits`, as a plain dependency on `rand` does, since
+/// logarithms and powers then come from the platform. It may also happen if your lock file has other
+/// versions of `rand`, `rand_distr` or `libm` than nextev's.
 ///
 /// ```
 /// use nextev::RandomStream;

@@ -71,29 +71,41 @@ static void a_stream_is_that_of_the_seed_the_number_and_the_name() {
 }
 
 static void bad_options_are_refused() {
-    const auto is_refused = [](const nextev::experiment_options &it) {
-        return refuses(NEXTEV_INVALID_ARGUMENT, "option", [&] { replicate(it, ragged); });
+    const auto is_refused = [](const char *why, const nextev::experiment_options &it) {
+        return refuses(NEXTEV_INVALID_ARGUMENT, why, [&] { replicate(it, ragged); });
     };
-    CHECK(is_refused({-1}) && is_refused(options(1, -1)) && is_refused(options(1, 1, -1)));
-    CHECK(is_refused({2, UINT64_MAX}) && replicate({1, UINT64_MAX}, ragged).size() == 1);
+    CHECK(is_refused("option count", {-1}) && is_refused("option count", {1e30}));
+    CHECK(is_refused("option threads", options(1, -1)) &&
+          is_refused("option first", options(1, 1, -1)));
+    CHECK(is_refused("option seed", {1, 0, NAN}) && is_refused("first + count", {2, UINT64_MAX}));
+    CHECK(replicate({1, UINT64_MAX}, ragged).size() == 1);
     CHECK(replicate({0}, ragged).size() == 0 && replicate({}, ragged).size() == 10);
 }
 
 static void the_lowest_exception_comes_out_once_all_have_stopped() {
     for (const int threads : {1, 4}) {
-        std::atomic<int> running{0};
-        std::atomic<bool> later_has_thrown{threads == 1};
+        // Replication 6 throws first, then 5, while 7 is still at work.
+        const bool is_alone = threads == 1;
+        std::atomic<int> thrown{0};
+        std::atomic<bool> is_at_work{false};
         try {
             replicate(options(UINT64_MAX, threads), [&](replication &run) {
-                running++;
-                while (run.number() == 5 && !later_has_thrown) std::this_thread::yield();
-                if (run.number() == 6) later_has_thrown = true;
-                running--;
-                if (run.number() >= 5) throw int(run.number());
+                const auto number = int(run.number());
+                if (number == 7) {
+                    is_at_work = true;
+                    while (thrown < 2) std::this_thread::yield();
+                    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+                    is_at_work = false;
+                }
+                while (number == 6 && !is_at_work) std::this_thread::yield();
+                while (number == 5 && thrown == 0 && !is_alone) std::this_thread::yield();
+                if (number != 5 && number != 6) return;
+                thrown++;
+                throw number;
             });
             CHECK(false);
         } catch (const int number) {
-            CHECK(number == 5 && running == 0);
+            CHECK(number == 5 && thrown == (is_alone ? 1 : 2) && !is_at_work);
         }
     }
 }
@@ -133,10 +145,13 @@ static void a_difference_pairs_the_replications() {
     const results one = recording(3, 3, {"own", "gap", "both"}, 5);
     const results other = recording(3, 3, {"both", "gap", "other"}, 2);
     CHECK(csv_of(one - other) == "replication,gap,both\r\n3,9,9\r\n4,,12\r\n5,15,15\r\n");
-    CHECK(refuses(NEXTEV_INVALID_ARGUMENT, "difference",
+    CHECK(refuses(NEXTEV_INVALID_ARGUMENT, "3 from number 3 and 3 from number 2",
                   [&] { one - recording(3, 2, {"both"}, 1); }));
     CHECK(refuses(NEXTEV_INVALID_ARGUMENT, "difference",
                   [&] { one - recording(4, 3, {"both"}, 1); }));
+    const results large = replicate({}, [](replication &run) { run.record("x", 1e308); });
+    const results small = replicate({}, [](replication &run) { run.record("x", -1e308); });
+    CHECK(refuses(NEXTEV_INVALID_ARGUMENT, "\"x\" is infinite", [&] { large - small; }));
     CHECK((one - other).report("Saving %s\n") == "Saving %s   n  mean    +-95%  min  max\n"
                                                  "gap         2    12  38.1186    9   15\n"
                                                  "both        3    12  7.45241    9   15\n");

@@ -25,6 +25,12 @@ struct refusing_stream {
 
 NEXTEV_DETAIL_BEGIN_THROWS
 class experiment;
+
+inline bool accepts_figure(std::string_view name, double value) {
+    if (is_finite(value) || is_nan(value)) return true;
+    fail_because(NEXTEV_INVALID_ARGUMENT, "the figure \"", name, "\" is infinite");
+    return false;
+}
 NEXTEV_DETAIL_END_THROWS
 
 } // namespace detail
@@ -59,9 +65,8 @@ public:
     /// Records one figure, such as a mean wait. NaN is a missing value, as is a name that this
     /// replication leaves out. It refuses an infinity, and a name that it has recorded already.
     void record(std::string_view name, double value) {
-        if (!detail::is_finite(value) && !detail::is_nan(value))
-            detail::fail_because(NEXTEV_INVALID_ARGUMENT, "the figure \"", name, "\" is infinite");
-        else if (!recorded_.emplace(name).second)
+        if (!detail::accepts_figure(name, value)) return;
+        if (!recorded_.emplace(name).second)
             detail::fail_because(NEXTEV_DUPLICATE, "the figure \"", name, "\" is recorded already");
         else
             figures_.push_back({std::string(name), value});

@@ -37,20 +37,21 @@ public:
         return it ? it->present.stats().mean : missing;
     }
     /// Gives half the width of the mean's confidence interval, as tally::independent_half_width
-    /// does. It is NaN below two values.
+    /// does. It is NaN below two values, and for a level that is not between 0 and 1.
     double half_width(std::string_view name, double level = 0.95) const {
         const column *const it = find(name);
         return it ? it->present.independent_half_width(level) : missing;
     }
 
-    /// Subtracts the figures of each replication from those of the one with the same number. It has
-    /// the names that both have. It is refused unless both have the same replications.
+    /// Gives these figures minus the other's, replication by replication, for the names that both
+    /// have. Where either value is missing, so is the difference. It is refused unless both have
+    /// the same replications.
     results operator-(const results &other) const {
         const bool is_paired = size() == other.size() && (size() == 0 || first_ == other.first_);
         if (!is_paired) {
             detail::fail_because(NEXTEV_INVALID_ARGUMENT,
-                                 "a difference needs the same replications on both sides: give "
-                                 "both experiments the same first and count");
+                                 "a difference needs the same replications on both sides, not ",
+                                 range(), " and ", other.range());
             return {};
         }
         results difference(first_);
@@ -59,8 +60,10 @@ public:
             if (other.places_.count(own.name) == 0) continue;
             const std::vector<double> &others = other.values(own.name);
             column &it = difference.add_column(own.name);
-            for (std::size_t row = 0; row < size(); row++)
-                if (!it.add(own.values[row] - others[row])) return {};
+            for (std::size_t row = 0; row < size(); row++) {
+                const double value = own.values[row] - others[row];
+                if (!detail::accepts_figure(own.name, value) || !it.add(value)) return {};
+            }
         }
         return difference;
     }
@@ -136,6 +139,9 @@ private:
 
     explicit results(std::uint64_t first) : first_(first) {}
 
+    std::string range() const {
+        return std::to_string(size()) + " from number " + std::to_string(first_);
+    }
     const column *find(std::string_view name) const {
         const auto place = places_.find(name);
         if (place != places_.end()) return &columns_[place->second];

@@ -219,7 +219,7 @@ pub unsafe extern "C" fn nextev_calendar_free(calendar: *mut nextev_calendar) ->
     }
 }
 
-/// Starts the next replication, which is another run of the same model.
+/// Starts the calendar afresh, for another run of the same model.
 ///
 /// It removes every event without calling a callback, and sets the clock, the statistics and the
 /// fingerprint to 0. The memory and the settings stay, and old tokens name nothing.

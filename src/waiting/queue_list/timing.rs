@@ -76,7 +76,7 @@ impl<E: Hash + Eq, C: Time> QueueList<E, C> {
         self.recorder = Recorder::new(self.catch_up(), self.len());
     }
 
-    /// Starts the next replication: drops every entity, records nothing, and restarts the
+    /// Starts afresh: drops every entity, records nothing, and restarts the
     /// statistics. A list's own clock goes back to 0, and a random list's sequence goes on.
     pub fn reset(&mut self) {
         while !self.is_empty() {

@@ -249,7 +249,7 @@ impl<E: Hash + Eq> Resource<E> {
         Ok(())
     }
 
-    /// Starts the next replication: removes everyone, records nothing, and restarts the statistics.
+    /// Starts afresh: removes everyone, records nothing, and restarts the statistics.
     pub fn reset(&mut self) {
         while let Some(node) = { self.line.nodes_aside().next() } {
             self.stop_holding(node);

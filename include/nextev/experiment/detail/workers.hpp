@@ -17,8 +17,8 @@ public:
     using job = std::function<figures(std::uint64_t)>;
 
     // With fewer than two threads, or if the system gives none, `next` runs each job itself.
-    // Unless the caller `is_eager` for each outcome, it sleeps through many, and so disturbs no
-    // core.
+    // Waking the caller takes a core from a worker. So unless it `is_eager` for each outcome, it is
+    // woken only once the ring of outcomes is half full, or the last job has started.
     workers(job work, std::uint64_t count, std::size_t threads, bool is_eager)
         : work_(std::move(work)), is_eager_(is_eager), end_(count) {
         if (threads < 2) return;

@@ -153,7 +153,7 @@ public abstract class BasicCalendar<E> implements NativeObject {
     }
 
     /**
-     * Starts the next replication: drops every event, calling no callback, and zeroes the clock and
+     * Starts afresh: drops every event, calling no callback, and zeroes the clock and
      * statistics. Lines and resources that take their time from this calendar keep their entities,
      * whose times start again, so reset them too.
      */

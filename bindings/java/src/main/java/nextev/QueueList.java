@@ -286,7 +286,7 @@ public abstract class QueueList<E extends Entity>
     }
 
     /**
-     * Starts the next replication: removes every entity, records nothing, and restarts the
+     * Starts afresh: removes every entity, records nothing, and restarts the
      * statistics.
      */
     public void reset() {

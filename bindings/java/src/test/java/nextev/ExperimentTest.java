@@ -133,6 +133,44 @@ class ExperimentTest {
         assertArrayEquals(new double[7], partial.values("was interrupted"));
     }
 
+    @Test
+    void anInterruptEndsAnEndlessRunOfAnInterruptibleCalendar() {
+        Thread caller = Thread.currentThread();
+        Results none = ENDLESS.threads(1).run(run -> {
+            try (Calendar calendar = new Calendar()) {
+                calendar.setInterruptible(true);
+                calendar.postEventEvery(null, null, 0, 1, 0);
+                calendar.postEvent(caller::interrupt, null, 5);
+                calendar.run();
+            }
+        });
+        assertTrue(Thread.interrupted());
+        assertEquals(0, none.size());
+    }
+
+    @Test
+    void oneThreadTakesTurnsWithGoOn() {
+        int[] runs = {0};
+        Experiment experiment = ENDLESS.threads(1).goOn(soFar -> {
+            java.util.concurrent.locks.LockSupport.parkNanos(1_000_000);
+            assertEquals(soFar.size(), runs[0]);
+            return soFar.size() < 10;
+        });
+        assertEquals(10, experiment.run(run -> runs[0]++).size());
+        assertEquals(10, runs[0]);
+    }
+
+    @Test
+    void aRefusedDifferenceSaysWhy() {
+        Results large = new Experiment().run(run -> run.record("x", Double.MAX_VALUE));
+        Results small = new Experiment().run(run -> run.record("x", -Double.MAX_VALUE));
+        Class<IllegalArgumentException> refused = IllegalArgumentException.class;
+        assertEquals("the figure \"x\" is infinite",
+                     assertThrows(refused, () -> large.minus(small)).getMessage());
+        String unpaired = assertThrows(refused, () -> large.minus(recording(3, 4, 1))).getMessage();
+        assertTrue(unpaired.endsWith("10 from number 0 and 3 from number 4"), unpaired);
+    }
+
     static Results recording(int count, int first, int unit, String... names) {
         return new Experiment().count(count).first(first).run(run -> {
             for (String name : names)

@@ -44,7 +44,8 @@ public final class Experiment {
     }
 
     /**
-     * {@return an experiment that starts with this replication} Machines can each take a range so.
+     * {@return an experiment that starts with this replication} In this way each machine can take a
+     * range.
      *
      * @param first 0 or more
      */
@@ -62,7 +63,8 @@ public final class Experiment {
     }
 
     /**
-     * {@return an experiment on at most so many threads}
+     * {@return an experiment on at most so many threads} With one, no replication runs beside
+     * another or beside {@link #goOn}, and none is run only to be discarded.
      *
      * @param threads 0 for one on each core
      */
@@ -71,15 +73,16 @@ public final class Experiment {
     }
 
     /**
-     * {@return an experiment that asks after each replication whether to go on}
+     * {@return an experiment that asks after each replication whether to go on} If the answer is
+     * false, it ends with the results that it showed. Later replications may have run already. They
+     * are discarded, and so are their exceptions.
      *
-     * @param goOn is called on the caller's thread with the results of the first replication, then
-     *        with those of the first two, and so on. If it gives false, the experiment ends with
-     * just those. Later replications may have run already. They are discarded, and so are their
-     *        exceptions.
+     * @param goOn is called on the caller's thread with the first result, then the first two, and
+     *         so on
      */
     public Experiment goOn(Predicate<? super Results> goOn) {
-        return new Experiment(count, first, seed, threads, Objects.requireNonNull(goOn));
+        Objects.requireNonNull(goOn, "goOn is null");
+        return new Experiment(count, first, seed, threads, goOn);
     }
 
     /**
@@ -90,9 +93,10 @@ public final class Experiment {
      * replications throw, the exception of the one with the lowest number comes out, once all have
      * stopped.
      *
-     * <p>{@link Thread#interrupt} ends the experiment with the results so far, and leaves the flag
-     * set. The replications that are running then are interrupted, waited for and discarded. A
-     * calendar notices that only after {@link nextev.Calendar#setInterruptible}.
+     * <p>{@link Thread#interrupt} ends the experiment, and leaves the flag set. The results then
+     * stop before the first replication that had not finished. Those that are running are
+     * interrupted, waited for and discarded. A calendar notices an interrupt only after
+     * {@link nextev.Calendar#setInterruptible}.
      *
      * @param model runs one replication, and records its figures
      * @return the figures

@@ -71,9 +71,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param high from low to 1e150
      */
     public double uniform(double low, double high) {
-        return real(held
-                    -> Native.randomUniform(held, low, high),
-                    "uniform needs -1e150 <= low <= high <= 1e150");
+        return real("uniform needs -1e150 <= low <= high <= 1e150",
+                    held -> Native.randomUniform(held, low, high));
     }
 
     /**
@@ -82,9 +81,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param mean the mean, and not the rate, from 0 to 1e150
      */
     public double exponential(double mean) {
-        return real(held
-                    -> Native.randomExponential(held, mean),
-                    "exponential needs a mean from 0 to 1e150");
+        return real("exponential needs a mean from 0 to 1e150",
+                    held -> Native.randomExponential(held, mean));
     }
 
     /**
@@ -94,9 +92,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param deviation from 0 to 1e150
      */
     public double normal(double mean, double deviation) {
-        return real(held
-                    -> Native.randomNormal(held, mean, deviation),
-                    "normal needs a mean from -1e150 to 1e150, and a deviation from 0 to 1e150");
+        return real("normal needs a mean from -1e150 to 1e150, and a deviation from 0 to 1e150",
+                    held -> Native.randomNormal(held, mean, deviation));
     }
 
     /**
@@ -107,9 +104,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      */
     public double lognormal(double mean, double deviation) {
         return real(
-                held
-                -> Native.randomLognormal(held, mean, deviation),
-                "lognormal needs a mean and a deviation from 0 to 1e150, and a deviation of at most 1e150 times the mean");
+                "lognormal needs a mean and a deviation from 0 to 1e150, and a deviation of at most 1e150 times the mean",
+                held -> Native.randomLognormal(held, mean, deviation));
     }
 
     /**
@@ -119,9 +115,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param scale from 0 to 1e150
      */
     public double gamma(double shape, double scale) {
-        return real(held
-                    -> Native.randomGamma(held, shape, scale),
-                    "gamma needs a shape from 1e-12 to 1e12, and a scale from 0 to 1e150");
+        return real("gamma needs a shape from 1e-12 to 1e12, and a scale from 0 to 1e150",
+                    held -> Native.randomGamma(held, shape, scale));
     }
 
     /**
@@ -131,9 +126,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param scale from 0 to 1e150
      */
     public double weibull(double shape, double scale) {
-        return real(held
-                    -> Native.randomWeibull(held, shape, scale),
-                    "weibull needs a shape from 0.01 to 1e12, and a scale from 0 to 1e150");
+        return real("weibull needs a shape from 0.01 to 1e12, and a scale from 0 to 1e150",
+                    held -> Native.randomWeibull(held, shape, scale));
     }
 
     /**
@@ -143,9 +137,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param beta from 0.06 to 1e12
      */
     public double beta(double alpha, double beta) {
-        return real(held
-                    -> Native.randomBeta(held, alpha, beta),
-                    "beta needs parameters from 0.06 to 1e12");
+        return real("beta needs parameters from 0.06 to 1e12",
+                    held -> Native.randomBeta(held, alpha, beta));
     }
 
     /**
@@ -156,9 +149,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param high at most 1e150
      */
     public double triangular(double low, double mode, double high) {
-        return real(held
-                    -> Native.randomTriangular(held, low, mode, high),
-                    "triangular needs -1e150 <= low <= mode <= high <= 1e150");
+        return real("triangular needs -1e150 <= low <= mode <= high <= 1e150",
+                    held -> Native.randomTriangular(held, low, mode, high));
     }
 
     /**
@@ -167,8 +159,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param mean from 0 to 1e15
      */
     public long poisson(double mean) {
-        return whole(
-                held -> Native.randomPoisson(held, mean), "poisson needs a mean from 0 to 1e15");
+        return whole("poisson needs a mean from 0 to 1e15",
+                     held -> Native.randomPoisson(held, mean));
     }
 
     /**
@@ -177,7 +169,7 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      * @param count at least 1
      */
     public long below(long count) {
-        return whole(held -> Native.randomBelow(held, count), "below needs a count of at least 1");
+        return whole("below needs a count of at least 1", held -> Native.randomBelow(held, count));
     }
 
     /**
@@ -196,9 +188,8 @@ public final class RandomStream implements RandomGenerator, NativeObject {
      */
     public int choice(double... weights) {
         double[] own = weights.clone();
-        return (int)whole(held
-                          -> Native.randomChoice(held, own),
-                          "choice needs weights from 0 to 1e150, and one at least above 0");
+        return (int)whole("choice needs weights from 0 to 1e150, and one at least above 0",
+                          held -> Native.randomChoice(held, own));
     }
 
     /**
@@ -239,13 +230,13 @@ public final class RandomStream implements RandomGenerator, NativeObject {
         }
     }
 
-    private long whole(LongUnaryOperator method, String rule) {
+    private long whole(String rule, LongUnaryOperator method) {
         long value = draw(method);
         if (value < 0) throw new IllegalArgumentException(rule);
         return value;
     }
 
-    private double real(LongToDoubleFunction method, String rule) {
+    private double real(String rule, LongToDoubleFunction method) {
         long held = handle.enter();
         try {
             double value = method.applyAsDouble(held);

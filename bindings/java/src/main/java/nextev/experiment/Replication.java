@@ -57,10 +57,14 @@ public final class Replication {
     public void record(String name, double value) {
         requireRunning();
         Objects.requireNonNull(name, "the name is null");
+        if (figures.putIfAbsent(name, checked(name, value)) != null)
+            throw new IllegalArgumentException("the figure \"" + name + "\" is recorded already");
+    }
+
+    static double checked(String name, double value) {
         if (Double.isInfinite(value))
             throw new IllegalArgumentException("the figure \"" + name + "\" is infinite");
-        if (figures.putIfAbsent(name, value) != null)
-            throw new IllegalArgumentException("the figure \"" + name + "\" is recorded already");
+        return value;
     }
 
     /** Gives the figures, in the order in which they were recorded. */

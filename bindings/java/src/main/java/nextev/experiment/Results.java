@@ -77,7 +77,8 @@ public final class Results {
     }
 
     /**
-     * Subtracts the figures of each replication from those of the one with the same number.
+     * Gives these figures minus the other's, replication by replication. Where either value is
+     * missing, so is the difference.
      *
      * @param other results of the same replications
      * @return the differences, for the names that both have
@@ -86,13 +87,15 @@ public final class Results {
     public Results minus(Results other) {
         if (rows != other.rows || (rows > 0 && table.first != other.table.first))
             throw new IllegalArgumentException(
-                    "a difference needs the same replications on both sides; give both experiments the same first and count");
+                    "a difference needs the same replications on both sides, not " + range() +
+                    " and " + other.range());
         Map<String, double[]> differences = new LinkedHashMap<>();
         for (String name : names()) {
             if (!other.table.has(name, other.columns)) continue;
             double[] own = values(name);
             double[] others = other.values(name);
-            for (int row = 0; row < rows; row++) own[row] -= others[row];
+            for (int row = 0; row < rows; row++)
+                own[row] = Replication.checked(name, own[row] - others[row]);
             differences.put(name, own);
         }
         Table difference = new Table(table.first);
@@ -152,6 +155,10 @@ public final class Results {
     @Override
     public String toString() {
         return report("Results");
+    }
+
+    private String range() {
+        return rows + " from number " + table.first;
     }
 
     private Summary stats(String name) {

@@ -14,6 +14,7 @@ final class Workers implements AutoCloseable {
     private static final int AHEAD_FOR_EACH = 256;
 
     private final LongFunction<Map<String, Double>> job;
+    private final boolean isAlone;
     private final List<Thread> threads = new ArrayList<>();
 
     /** It guards all that follows it. */
@@ -21,6 +22,7 @@ final class Workers implements AutoCloseable {
     private final Condition mayStart = lock.newCondition();
     private final Condition nextIsDone = lock.newCondition();
     private long handedBack;
+    private long asked;
     private long started;
     /** No job from this one on will start. */
     private long end;
@@ -41,6 +43,7 @@ final class Workers implements AutoCloseable {
      */
     Workers(LongFunction<Map<String, Double>> job, long count, int threadCount) {
         this.job = job;
+        isAlone = threadCount == 1;
         end = count;
         outcomes = new Outcome[AHEAD_FOR_EACH * threadCount];
         for (int i = 0; i < outcomes.length; i++) outcomes[i] = new Outcome();
@@ -60,6 +63,8 @@ final class Workers implements AutoCloseable {
     Map<String, Double> next() throws InterruptedException {
         lock.lockInterruptibly();
         try {
+            asked = handedBack + 1;
+            if (isAlone) mayStart.signal();
             Outcome it = outcomeOf(handedBack);
             while (!it.isDone()) nextIsDone.await();
             if (it.failure instanceof RuntimeException unchecked) throw unchecked;
@@ -113,14 +118,18 @@ final class Workers implements AutoCloseable {
     private long start() {
         lock.lock();
         try {
-            while (started < end && started - handedBack >= outcomes.length)
-                mayStart.awaitUninterruptibly();
+            while (started < end && !mayStartNext()) mayStart.awaitUninterruptibly();
             // A flag that an earlier job has left must not cut this one short.
             Thread.interrupted();
             return started < end ? started++ : -1;
         } finally {
             lock.unlock();
         }
+    }
+
+    /** A single worker takes turns with the caller, so that the two may share things. */
+    private boolean mayStartNext() {
+        return isAlone ? started < asked : started - handedBack < outcomes.length;
     }
 
     private void finish(long number, Map<String, Double> figures, Throwable failure) {

@@ -286,7 +286,7 @@ public final class Resource<E> implements NativeObject {
     }
 
     /**
-     * Starts the next replication: removes everyone, records nothing, and restarts the statistics.
+     * Starts afresh: removes everyone, records nothing, and restarts the statistics.
      */
     public void reset() {
         handle.run(held -> {

@@ -273,7 +273,7 @@ public final class WaitingLine<E> implements NativeObject, Iterable<E> {
     }
 
     /**
-     * Starts the next replication: removes every entity, records nothing, and restarts the
+     * Starts afresh: removes every entity, records nothing, and restarts the
      * statistics. A line's own clock goes back to 0.
      */
     public void reset() {
