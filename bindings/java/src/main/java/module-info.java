@@ -5,6 +5,7 @@ module nextev {
 
     exports nextev;
     exports nextev.experiment;
+    exports nextev.host;
     exports nextev.study;
     exports nextev.time;
 }

@@ -181,7 +181,7 @@ public abstract class BasicCalendar<E> implements NativeObject {
 
     /**
      * Feeds a statistic the number of events taken at each time that had any, once the clock has
-     * left that time.
+     * left that time. IKR SimLib also feeds it a 0 first, unless an event runs at time 0.
      *
      * @param statistic what to feed, or null
      */

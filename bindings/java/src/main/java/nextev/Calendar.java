@@ -84,7 +84,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      *
      * @param process what it does when it runs, or null
      * @param cancel what it does when it is cancelled, or null
-     * @param time the time
+     * @param time the time; {@code PointInTime.fromSeconds(2)} is 2e12, on either clock
      * @param priority the higher goes first
      * @return the event's token
      */
@@ -98,7 +98,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      *
      * @param process what it does when it runs, or null
      * @param cancel what it does when it is cancelled, or null
-     * @param time the time
+     * @param time the time; {@code PointInTime.fromSeconds(2)} is 2e12, on either clock
      * @return the event's token
      */
     public EventToken postEvent(CalendarCallback process, CalendarCallback cancel,
@@ -277,7 +277,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
         return pending.peek();
     }
 
-    /** {@return the next event's time, or null} */
+    /** {@return the next event's time, or null where IKR SimLib would throw} */
     public PointInTime peekNextEventTime() {
         ScheduledEvent next = peekNextEvent();
         return next == null ? null : next.time();

@@ -8,7 +8,8 @@ import nextev.time.Duration;
  * An immutable simulation time: whole ticks, or a real number. The two kinds are never equal.
  *
  * <p>What deals in units or in a {@link Duration} takes a tick to be a picosecond, and throws
- * {@link IllegalStateException} for a real time.
+ * {@link IllegalStateException} for a real time. IKR SimLib's tick is a nanosecond: see
+ * {@link Duration} for what that changes.
  */
 public final class PointInTime implements Comparable<PointInTime> {
     /** Tick 0. */
@@ -46,7 +47,8 @@ public final class PointInTime implements Comparable<PointInTime> {
     }
 
     /**
-     * {@return the nearest time in ticks}
+     * {@return the nearest time in ticks, which are picoseconds} A calendar of {@link Clock#F64}
+     * takes it as that number of picoseconds too, so give such a one {@link #ofDouble}.
      *
      * @param seconds a finite number of them
      */
@@ -55,7 +57,8 @@ public final class PointInTime implements Comparable<PointInTime> {
     }
 
     /**
-     * {@return the nearest time in ticks}
+     * {@return the nearest time in ticks, which are picoseconds} A calendar of {@link Clock#F64}
+     * takes it as that number of picoseconds too, so give such a one {@link #ofDouble}.
      *
      * @param milliseconds a finite number of them
      */
@@ -64,7 +67,8 @@ public final class PointInTime implements Comparable<PointInTime> {
     }
 
     /**
-     * {@return the nearest time in ticks}
+     * {@return the nearest time in ticks, which are picoseconds} A calendar of {@link Clock#F64}
+     * takes it as that number of picoseconds too, so give such a one {@link #ofDouble}.
      *
      * @param microseconds a finite number of them
      */
@@ -73,7 +77,8 @@ public final class PointInTime implements Comparable<PointInTime> {
     }
 
     /**
-     * {@return the nearest time in ticks}
+     * {@return the nearest time in ticks, which are picoseconds} A calendar of {@link Clock#F64}
+     * takes it as that number of picoseconds too, so give such a one {@link #ofDouble}.
      *
      * @param nanoseconds a finite number of them
      */
