@@ -7,112 +7,122 @@ import java.util.Arrays;
  * global references.
  */
 public final class Slots<T> {
-    private Object[] objects = {};
+    private Object[] firsts = {};
+    /** Null until there has been one, as most users have none. */
+    private Object[] seconds;
     private int[] free = {};
     private int freeCount;
     private int used;
-    private int size;
-    /** A slot that is free but not yet cleared, or -1. */
-    private int lingering = -1;
+    /** The slot that was freed last, or -1. It is not in `free`, and may not have been cleared. */
+    private int spare = -1;
     /** Stays 0, but keeps the compiler from dropping the reads of {@link #warm}. */
     private int warmed;
 
     public int add(T first, T second) {
-        int slot = lingering;
-        lingering = -1;
-        if (slot < 0) slot = freeCount > 0 ? free[--freeCount] : fresh();
+        if (second != null && seconds == null) seconds = new Object[firsts.length];
+        int slot = spare >= 0 ? spare : takeFree();
+        spare = -1;
         // An event often posts itself again, and storing a reference has a costly GC barrier.
-        if (objects[2 * slot] != first) objects[2 * slot] = first;
-        if (objects[2 * slot + 1] != second) objects[2 * slot + 1] = second;
-        size++;
+        if (firsts[slot] != first) firsts[slot] = first;
+        if (seconds != null && seconds[slot] != second) seconds[slot] = second;
         return slot;
     }
 
-    private int fresh() {
+    private int takeFree() {
+        if (freeCount > 0) return free[--freeCount];
         if (used == free.length) {
             int room = Math.min(Math.max(8, 2 * used), Native.MOST_SLOTS);
             if (room == used) throw Status.exception(Status.FULL);
-            objects = Arrays.copyOf(objects, 2 * room);
-            free = Arrays.copyOf(free, room);
+            resize(room);
         }
         return used++;
+    }
+
+    /** If memory runs out, nothing changes. */
+    private void resize(int room) {
+        Object[] newFirsts = Arrays.copyOf(firsts, room);
+        Object[] newSeconds = seconds == null ? null : Arrays.copyOf(seconds, room);
+        free = Arrays.copyOf(free, room);
+        firsts = newFirsts;
+        seconds = newSeconds;
     }
 
     /** Null for -1. */
     @SuppressWarnings("unchecked")
     public T first(int slot) {
-        return slot < 0 ? null : (T)objects[2 * slot];
+        return slot < 0 ? null : (T)firsts[slot];
     }
 
     @SuppressWarnings("unchecked")
     public T second(int slot) {
-        return (T)objects[2 * slot + 1];
+        return seconds == null ? null : (T)seconds[slot];
     }
 
     /**
      * Brings a slot and its first object into the cache. Java has no prefetch, so it reads them.
      */
     public void warm(int slot) {
-        if (objects[2 * slot] instanceof Slots) warmed++;
+        if (firsts[slot] instanceof Slots) warmed++;
     }
 
     /** Returns the slot's first object, or null for -1. */
     public T remove(int slot) {
         T first = first(slot);
         if (slot >= 0) {
-            vacate(slot);
-            size--;
+            removeSoon(slot);
+            forget(slot);
         }
         return first;
     }
 
-    private void vacate(int slot) {
-        objects[2 * slot] = objects[2 * slot + 1] = null;
-        free[freeCount++] = slot;
-    }
-
     /** Frees a slot, but keeps its objects until the next {@link #add} or {@link #settle}. */
     public void removeSoon(int slot) {
-        settle();
-        lingering = slot;
-        size--;
+        if (spare >= 0) settle();
+        spare = slot;
     }
 
     public boolean isSettled() {
-        return lingering < 0;
+        return spare < 0;
+    }
+
+    public void settle() {
+        if (spare < 0) return;
+        forget(spare);
+        free[freeCount++] = spare;
+        spare = -1;
+    }
+
+    private void forget(int slot) {
+        firsts[slot] = null;
+        if (seconds != null) seconds[slot] = null;
     }
 
     /** How many slots are in use. */
     public int size() {
-        return size;
-    }
-
-    public void settle() {
-        if (lingering >= 0) vacate(lingering);
-        lingering = -1;
+        return used - freeCount - (spare < 0 ? 0 : 1);
     }
 
     public void clear() {
-        Arrays.fill(objects, 0, 2 * used, null);
-        used = freeCount = size = 0;
-        lingering = -1;
+        Arrays.fill(firsts, 0, used, null);
+        seconds = null;
+        used = 0;
+        freeCount = 0;
+        spare = -1;
     }
 
     /** A copy of the first objects, by slot. */
     public Object[] firsts() {
-        Object[] firsts = new Object[used];
-        for (int slot = 0; slot < used; slot++) firsts[slot] = objects[2 * slot];
-        return firsts;
+        return Arrays.copyOf(firsts, used);
     }
 
     /** Takes over the other's slots, which needs no memory. */
     public void replaceWith(Slots<T> other) {
-        objects = other.objects;
+        firsts = other.firsts;
+        seconds = other.seconds;
         free = other.free;
         freeCount = other.freeCount;
         used = other.used;
-        size = other.size;
-        lingering = other.lingering;
+        spare = other.spare;
     }
 
     /** Gives back the slots above the highest that is in use. */
@@ -123,7 +133,6 @@ public final class Slots<T> {
             freeCount--;
             used--;
         }
-        free = Arrays.copyOf(free, used);
-        objects = Arrays.copyOf(objects, 2 * used);
+        resize(used);
     }
 }
