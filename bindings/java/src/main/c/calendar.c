@@ -76,14 +76,25 @@ static __attribute__((noinline)) jint hint(mailbox *box) {
     return nextev_internal_Native_HAS_HINTS;
 }
 
-METHOD(jint, take)(JNI, jlong handle, jlong last, jlong limit) {
-    mailbox *box = pointer(handle);
-    if (limit > 0 && is_livelocked(box->calendar, limit)) return -NEXTEV_LIVELOCK;
-    jint answer = slot_or(TWIN(nextev_calendar_pop_until, last, &box->event), box);
-    if (answer < 0) return answer;
+/* The flags of the event that was just taken. Most have none. */
+static __attribute__((noinline)) jint with_flags(mailbox *box) {
+    jint answer = (jint)address(box->event.data);
     if (box->event.process && nextev_calendar_is_pending(box->calendar, box->event.token))
         answer |= nextev_internal_Native_STAYS;
-    return box->takes_until_hint-- > 0 ? answer : answer | hint(box);
+    return box->takes_until_hint >= 0 ? answer : answer | hint(box);
+}
+
+METHOD(jint, take)(JNI, jlong handle, jlong last) {
+    mailbox *box = pointer(handle);
+    const nextev_status status = TWIN(nextev_calendar_pop_until, last, &box->event);
+    if (status != NEXTEV_OK) return -status;
+    if (--box->takes_until_hint < 0 || box->event.process) return with_flags(box);
+    return (jint)address(box->event.data);
+}
+
+METHOD(jint, takeWithin)(JNI, jlong handle, jlong last, jlong limit) {
+    if (is_livelocked(calendar_of(handle), limit)) return -NEXTEV_LIVELOCK;
+    return Java_nextev_internal_Native_take(env, type, handle, last);
 }
 
 METHOD(jint, peek)(JNI, jlong handle) {

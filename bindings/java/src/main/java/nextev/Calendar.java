@@ -285,7 +285,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
 
     /** Runs the next event. Throws {@link NoSuchElementException} if there is none. */
     public void processNextEvent() {
-        if (!timeline.process(pending.times.latest(), 0, false))
+        if (!timeline.process(timeline.latest, 0, false))
             throw new NoSuchElementException("no event is pending; ask isEventAvailable() first");
     }
 
@@ -295,7 +295,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      * @return the event, or null if there is none
      */
     public ScheduledEvent popNextEvent() {
-        return pop(pending.times.latest());
+        return pop(timeline.latest);
     }
 
     /**

@@ -12,6 +12,9 @@ final class Timeline<E> {
     private final Pending<E> pending;
     private final Handle handle;
     private final Slots<Object> slots;
+    private final Mailbox mailbox;
+    /** The end of the clock. */
+    final long latest;
     /** Whether a run or a single event is under way. Only the call that has set it clears it. */
     private boolean running;
     LongConsumer sameTimeStatistic;
@@ -23,6 +26,8 @@ final class Timeline<E> {
         this.pending = pending;
         handle = pending.handle;
         slots = pending.slots;
+        mailbox = pending.mailbox;
+        latest = pending.times.latest();
     }
 
     /** With the handle held. */
@@ -122,7 +127,7 @@ final class Timeline<E> {
             int answer = take(held, last, limit, inRun);
             if (answer < 0) return null;
             E event = pending.describe(answer & Native.MOST_SLOTS - 1);
-            return new Taken<>(event, release(answer), pending.mailbox.token(),
+            return new Taken<>(event, release(answer), mailbox.token(),
                                (answer & Native.STAYS) != 0, pending.now == before ? 0 : count);
         } finally {
             handle.exit();
@@ -132,12 +137,11 @@ final class Timeline<E> {
     /** The slot taken with its flags, or a negative number. */
     private int take(long held, long last, long limit, boolean inRun) {
         if (!inRun) requireIdle();
-        int answer = Native.take(held, last, limit);
+        int answer = limit == 0 ? Native.take(held, last) : Native.takeWithin(held, last, limit);
         if (answer < 0) {
             if (answer != -Status.EMPTY) throw refusal(-answer, last, limit);
             return answer;
         }
-        Mailbox mailbox = pending.mailbox;
         pending.now = mailbox.time();
         // One at a time, each event's cache misses would be waited for. Together they overlap.
         if ((answer & Native.HAS_HINTS) != 0)
@@ -153,7 +157,8 @@ final class Timeline<E> {
     }
 
     private Object release(int answer) {
-        int slot = answer < 0 ? -1 : answer & Native.MOST_SLOTS - 1;
+        if (answer < 0) return null;
+        int slot = answer & Native.MOST_SLOTS - 1;
         return (answer & Native.STAYS) == 0 ? slots.remove(slot) : slots.first(slot);
     }
 
@@ -172,7 +177,7 @@ final class Timeline<E> {
                 Native.peek(held);
                 throw new TimeInconsistencyException(
                         "advancing the clock to " + pending.times.text(time) +
-                        " would pass the event at " + pending.times.text(pending.mailbox.time()) +
+                        " would pass the event at " + pending.times.text(mailbox.time()) +
                         "; take or cancel that first");
             }
             if (status != Status.OK) throw pending.refusal(status, Pending.Where.AT, time, 0);

@@ -195,7 +195,7 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      * @return its value, or null if there is none
      */
     public T pop() {
-        return cast(timeline.popFirstObject(pending.times.latest()));
+        return cast(timeline.popFirstObject(timeline.latest));
     }
 
     /**

@@ -43,8 +43,10 @@ public final class Native {
     public static native long postAhead(long handle, long time, long priority, int slot);
     public static native long postEvery(long handle, long first, long period, long priority,
                                         int slot);
-    /** Pops what is due by {@code last}, unless that would pass a {@code limit} that is not 0. */
-    public static native int take(long handle, long last, long limit);
+    /** Pops what is due by {@code last}. */
+    public static native int take(long handle, long last);
+    /** Does the same, unless that would pass the limit of events at one time. */
+    public static native int takeWithin(long handle, long last, long limit);
     public static native int peek(long handle);
     public static native int get(long handle, long token);
     public static native int scan(long handle, long cursor);
