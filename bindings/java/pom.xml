@@ -41,6 +41,8 @@
           <compilerArgs>
             <arg>-Xlint:all</arg>
             <arg>-Werror</arg>
+            <!-- The usual way to join strings takes some 30 ms to set up, on the jar's first use. -->
+            <arg>-XDstringConcat=inline</arg>
             <arg>-h</arg>
             <arg>${project.build.directory}/headers</arg>
           </compilerArgs>

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 
 /** Names this platform as the packages do, whatever the JVM calls it. */
@@ -13,10 +14,10 @@ final class Platform {
     static String name() {
         String system = System.getProperty("os.name").toLowerCase(Locale.ROOT).split(" ")[0];
         String processor = System.getProperty("os.arch").toLowerCase(Locale.ROOT);
-        return system.replaceFirst("^(mac|darwin)$", "macos") + "-" +
-                processor.replaceFirst("^(amd64|x64|x86-64)$", "x86_64")
-                        .replaceFirst("^arm64$", "aarch64") +
-                (system.equals("linux") && runsOnMusl() ? "-musl" : "");
+        if (system.equals("mac") || system.equals("darwin")) system = "macos";
+        if (List.of("amd64", "x64", "x86-64").contains(processor)) processor = "x86_64";
+        if (processor.equals("arm64")) processor = "aarch64";
+        return system + "-" + processor + (system.equals("linux") && runsOnMusl() ? "-musl" : "");
     }
 
     /** By what this process has loaded, since a machine may have both. */
