@@ -29,7 +29,7 @@ fn follow_between(before: &str, pages: &[&str], after: &str) {
             "sh" if body == "tests/run\n" => {}
             "rust" => assert_eq!(pages, ["README.md"]),
             // The packages' tests follow these, in `platforms/java.sh`.
-            "console" | "xml" => assert_eq!(pages, ["docs/java.md"]),
+            "console" | "xml" => assert_eq!(pages[0], "docs/java.md"),
             "mermaid" => {}
             "sh" => {
                 script += &format!("source '{saved}' > '{saved}.out'\n");
@@ -76,7 +76,7 @@ fn c_and_cpp() {
 #[test]
 #[ignore = "needs Maven and a JDK"]
 fn java() {
-    follow(&["docs/java.md"]);
+    follow(&["docs/java.md", "docs/hosts.md"]);
 }
 
 #[test]

@@ -21,7 +21,8 @@ check_licences() {
 
 check_contents() {
     local file
-    for file in include/nextev/process.hpp reference/index.html lib/cmake/nextev/nextevConfig.cmake; do
+    for file in include/nextev/process.hpp reference/index.html lib/cmake/nextev/nextevConfig.cmake \
+        adapters/desmoj/core/simulator/QueueListFifo.java adapters/ikr/simlib/events/time/NextevCalendar.java; do
         [[ -e $top/$file ]] || fail "no $file"
     done
     check_licences "$top"

@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import nextev.Calendar;
 import nextev.CalendarCallback;
+import nextev.ValueCalendar;
 import nextev.ssj.NextevEventList;
 import org.openjdk.jmh.annotations.*;
 import umontreal.ssj.simevents.Event;
@@ -19,13 +20,14 @@ import umontreal.ssj.simevents.eventlist.SplayTree;
 @State(Scope.Thread)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 2, time = 1)
-@Measurement(iterations = 2, time = 1)
-@Fork(value = 1, jvmArgs = {"-Xms2g", "-Xmx2g", "--enable-native-access=ALL-UNNAMED"})
+@Warmup(iterations = 1, time = 1)
+@Measurement(iterations = 1, time = 1)
+@Fork(value = 1,
+      jvmArgs = {"-Xms2g", "-Xmx2g", "-XX:+AlwaysPreTouch", "--enable-native-access=ALL-UNNAMED"})
 public class Hold {
     private static final int BATCH = 1000;
-    static final String[] CONTENDERS = {"nextev", "PriorityQueue", "TreeSet", "SSJ on nextev",
-                                        "SSJ on SplayTree"};
+    static final String[] CONTENDERS = {"Calendar", "ValueCalendar", "PriorityQueue",
+                                        "TreeSet",  "SSJ on nextev", "SSJ on SplayTree"};
 
     private record Entry(long time, int priority, long sequence, CalendarCallback process)
             implements Comparable<Entry> {
@@ -37,7 +39,7 @@ public class Hold {
         }
     }
 
-    @Param("nextev") public String contender;
+    @Param("Calendar") public String contender;
     @Param("1000") public int pending;
 
     private final long[] delays = new Random(1)
@@ -59,8 +61,10 @@ public class Hold {
     public void fill() {
         PriorityQueue<Entry> heap = new PriorityQueue<>();
         TreeSet<Entry> tree = new TreeSet<>();
-        if (contender.equals("nextev"))
+        if (contender.equals("Calendar"))
             fill(new Calendar());
+        else if (contender.equals("ValueCalendar"))
+            fill(new ValueCalendar<CalendarCallback>());
         else if (contender.equals("PriorityQueue"))
             fill(heap::add, heap::poll);
         else if (contender.equals("TreeSet"))
@@ -80,6 +84,19 @@ public class Hold {
             }.execute();
         }
         step = calendar::processNextEvent;
+    }
+
+    private void fill(ValueCalendar<CalendarCallback> calendar) {
+        for (int i = 0; i < pending; i++) {
+            int id = i;
+            new CalendarCallback() {
+                @Override
+                public void execute() {
+                    calendar.postIn(delay(id), this);
+                }
+            }.execute();
+        }
+        step = () -> calendar.pop().execute();
     }
 
     private void fill(Consumer<Entry> add, Supplier<Entry> poll) {

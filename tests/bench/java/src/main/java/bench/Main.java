@@ -37,11 +37,11 @@ public final class Main {
         if (rounds == 0) return;
         System.out.println("\n| Pending | " + String.join(" | ", Hold.CONTENDERS) +
                            " | Times faster | Times faster in SSJ |\n"
-                           + "|--:".repeat(8) + "|");
-        for (int pending : new int[] {10, 1000, 100_000, 1_000_000}) {
+                           + "|--:".repeat(9) + "|");
+        for (int pending : new int[] {2, 4, 10, 30, 1000, 100_000, 1_000_000}) {
             double[] ns = compete(Hold.class, Hold.CONTENDERS, pending, rounds);
-            System.out.printf(Locale.ROOT, " %.2f | %.2f |%n", Math.min(ns[1], ns[2]) / ns[0],
-                              ns[4] / ns[3]);
+            System.out.printf(Locale.ROOT, " %.2f | %.2f |%n", Math.min(ns[2], ns[3]) / ns[0],
+                              ns[5] / ns[4]);
         }
         System.out.println("\n| Waiting | " + String.join(" | ", Line.CONTENDERS) +
                            " | Times faster |\n"
