@@ -10,6 +10,9 @@ import java.util.function.ToIntFunction;
 /** All the nodes of a list, in use or free, and the way from an event to its node. */
 abstract class Nodes<E> {
     final ArrayList<Node<E>> all = new ArrayList<>();
+    /** The node that was freed last, or null. An event that is added again mostly gets its own. */
+    Node<E> spare;
+    /** The numbers of the other free nodes. */
     private int[] free = {};
     private int freeCount;
 
@@ -23,13 +26,13 @@ abstract class Nodes<E> {
 
     /** How many are in use. */
     final int size() {
-        return all.size() - freeCount;
+        return all.size() - freeCount - (spare == null ? 0 : 1);
     }
 
     /** Gives a node that is linked to no other. */
     final Node<E> take(long time, long priority, E event) {
-        if (freeCount == 0) grow();
-        Node<E> node = all.get(free[--freeCount]);
+        Node<E> node = spare != null ? spare : takeFree();
+        spare = null;
         node.time = time;
         node.priority = priority;
         node.event = event;
@@ -48,7 +51,8 @@ abstract class Nodes<E> {
         E event = node.event;
         forget(event);
         node.event = null;
-        free[freeCount++] = node.number;
+        if (spare != null) free[freeCount++] = spare.number;
+        spare = node;
         return event;
     }
 
@@ -63,14 +67,16 @@ abstract class Nodes<E> {
 
     void clear() {
         all.clear();
+        spare = null;
         freeCount = 0;
     }
 
-    private void grow() {
+    private Node<E> takeFree() {
+        if (freeCount > 0) return all.get(free[--freeCount]);
         if (free.length == all.size()) free = Arrays.copyOf(free, Math.max(8, 2 * free.length));
         Node<E> node = new Node<>(all.size());
         all.add(node);
-        free[freeCount++] = node.number;
+        return node;
     }
 
     static final class ByIdentity<E> extends Nodes<E> {
@@ -111,6 +117,8 @@ abstract class Nodes<E> {
         @Override
         Node<E> find(E event) {
             int number = getNumber.applyAsInt(event);
+            // In a long list, this spares a read from memory.
+            if (spare != null && number == spare.number) return null;
             if (number < 0 || number >= all.size()) return null;
             Node<E> node = all.get(number);
             return node.event == event ? node : null;
