@@ -29,7 +29,7 @@ fn follow_between(before: &str, pages: &[&str], after: &str) {
             "sh" if body == "tests/run\n" => {}
             "rust" => assert_eq!(pages, ["README.md"]),
             // The packages' tests follow these, in `platforms/java.sh`.
-            "console" | "xml" => assert_eq!(pages[0], "docs/java.md"),
+            "console" | "xml" => assert!(include_str!("../docs/java.md").contains(body)),
             "mermaid" => {}
             "sh" => {
                 script += &format!("source '{saved}' > '{saved}.out'\n");

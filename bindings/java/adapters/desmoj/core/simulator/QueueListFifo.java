@@ -6,8 +6,8 @@ import nextev.study.WaitingLine;
 
 /**
  * Takes the place of DESMO-J 2.5.1e's class of this name, which its queues construct themselves. So
- * it must come before DESMO-J on the class path. The superclass still keeps the statistics, and
- * warns of a call that it refuses.
+ * it must come before DESMO-J on the class path. The superclass still keeps the statistics. A bad
+ * call is passed on to it, which then only warns.
  *
  * @param <E> the entities
  */
@@ -22,26 +22,30 @@ public class QueueListFifo<E extends Entity> extends QueueListStandard<E> {
     @Override
     public void insert(E entity) {
         if (!isNew(entity))
-            super.insertAfter(entity, entity);
+            sendWarning("The entity was not inserted.", "QueueListFifo.insert",
+                        "It is null, or is in the queue already.", "Ask contains() first.");
         else if (line.insert(entity, entity.getQueueingPriority()))
-            count(entity);
+            admit(entity);
     }
 
     @Override
     boolean insertBefore(E entity, E other) {
         if (!isNew(entity) || other == null) return super.insertBefore(entity, other);
-        return line.insertBefore(entity, other) && count(entity);
+        return line.insertBefore(entity, other) && admit(entity);
     }
 
     @Override
     boolean insertAfter(E entity, E other) {
         if (!isNew(entity) || other == null) return super.insertAfter(entity, other);
-        return line.insertAfter(entity, other) && count(entity);
+        return line.insertAfter(entity, other) && admit(entity);
     }
 
     @Override
     public boolean remove(E entity) {
-        return super.remove(entity) && line.remove(entity);
+        if (entity == null || !line.remove(entity)) return super.remove(entity);
+        entity.removeQueueBased(clientQ);
+        statisticalRemove(entity);
+        return true;
     }
 
     @Override
@@ -101,7 +105,7 @@ public class QueueListFifo<E extends Entity> extends QueueListStandard<E> {
         return entity != null && !line.contains(entity);
     }
 
-    private boolean count(E entity) {
+    private boolean admit(E entity) {
         entity.addQueueBased(clientQ);
         statisticalInsert(entity);
         return true;

@@ -128,7 +128,7 @@ public abstract class BasicCalendar<E> implements NativeObject {
     /**
      * Moves the clock, which may reach a pending event's time but not pass it.
      *
-     * @param time the time
+     * @param time the time; one made from seconds counts picoseconds, even on an F64 clock
      */
     public void advanceTo(PointInTime time) {
         timeline.advance(pending.bits(time), false);

@@ -84,7 +84,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      *
      * @param process what it does when it runs, or null
      * @param cancel what it does when it is cancelled, or null
-     * @param time the time; {@code PointInTime.fromSeconds(2)} is 2e12, on either clock
+     * @param time the time; one made from seconds counts picoseconds, even on an F64 clock
      * @param priority the higher goes first
      * @return the event's token
      */
@@ -98,7 +98,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
      *
      * @param process what it does when it runs, or null
      * @param cancel what it does when it is cancelled, or null
-     * @param time the time; {@code PointInTime.fromSeconds(2)} is 2e12, on either clock
+     * @param time the time; one made from seconds counts picoseconds, even on an F64 clock
      * @return the event's token
      */
     public EventToken postEvent(CalendarCallback process, CalendarCallback cancel,
@@ -301,7 +301,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
     /**
      * As {@link #popNextEvent}, if it is due by a time. If not, the clock stays.
      *
-     * @param time the time
+     * @param time the time; one made from seconds counts picoseconds, even on an F64 clock
      * @return the event, or null
      */
     public ScheduledEvent popNextEventUntil(PointInTime time) {
@@ -330,7 +330,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
     /**
      * Runs the events up to and at a time, and leaves the clock there.
      *
-     * @param time the time
+     * @param time the time; one made from seconds counts picoseconds, even on an F64 clock
      * @return how the run ended
      */
     public Outcome runUntil(PointInTime time) {
@@ -360,7 +360,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
     /**
      * Runs the events before a time, and leaves the clock there.
      *
-     * @param time the time
+     * @param time the time; one made from seconds counts picoseconds, even on an F64 clock
      * @return how the run ended
      */
     public Outcome runBefore(PointInTime time) {

@@ -32,7 +32,7 @@ public final class EventToken {
     /**
      * Moves the event behind its equals at a time.
      *
-     * @param time the time
+     * @param time the time; one made from seconds counts picoseconds, even on an F64 clock
      * @return whether it was pending
      */
     public boolean reschedule(PointInTime time) {

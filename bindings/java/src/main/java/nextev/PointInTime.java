@@ -8,7 +8,7 @@ import nextev.time.Duration;
  * An immutable simulation time: whole ticks, or a real number. The two kinds are never equal.
  *
  * <p>What deals in units or in a {@link Duration} takes a tick to be a picosecond, and throws
- * {@link IllegalStateException} for a real time. IKR SimLib's tick is a nanosecond: see
+ * {@link IllegalStateException} for a real time. IKR SimLib's tick is a nanosecond, by default: see
  * {@link Duration} for what that changes.
  */
 public final class PointInTime implements Comparable<PointInTime> {

@@ -259,7 +259,7 @@ public final class ValueCalendar<T> extends BasicCalendar<ValueCalendar.Entry<T>
      * Finds an event by any test. It takes time in proportion to the number pending at most, and
      * much less for an event that runs soon.
      *
-     * @param matches is asked about values in no promised order, and perhaps twice
+     * @param matches is asked about values in no promised order, and perhaps several times
      * @return the event that will run first of those whose value matches, or null
      */
     public Entry<T> findIf(Predicate<? super T> matches) {

@@ -22,8 +22,13 @@ import nextev.internal.Times;
  * {@link Clock}. A real time may be infinite. A refused call changes nothing.
  *
  * <p>Adding and removing take constant time on average, and a walk over all n events takes time in
- * proportion to n log n. The list has no clock, so no time is in the past. But a time that is
- * before that of an event which {@link #removeFirst} has given may cost as much as such a walk.
+ * proportion to n log n. The list has no clock, so no time is in the past. Two uses are slower:
+ *
+ * <ul>
+ * <li>Adding for an earlier time than that of an event already taken may cost as much as a walk.
+ * <li>While {@link #addFirst} has left an event before one that sorts earlier, adding an event that
+ * belongs before both may pass all the others that do.
+ * </ul>
  *
  * @param <E> the kit's events, none of which is null
  */
@@ -127,7 +132,9 @@ public final class EventList<E> implements NativeObject {
      */
     public void addBefore(E event, E other) {
         Node<E> anchor = anchor(other);
-        nodes.swapEvents(anchor, insertAfter(anchor, anchor.time, anchor.priority, event));
+        Node<E> behind = insertAfter(anchor, anchor.time, anchor.priority, event);
+        // The anchor's node stays in front, since it may hold the chain's place in the calendar.
+        nodes.swapEvents(anchor, behind);
     }
 
     /**
@@ -160,7 +167,7 @@ public final class EventList<E> implements NativeObject {
      * @return the event, or null if the list is empty
      */
     public E removeFirst() {
-        // While each event has a place of its own in the calendar, that need be asked only once.
+        // If every event is a head in the calendar, one pop does, with no peek before it.
         if (calendar.size() < nodes.size()) {
             Node<E> head = firstHead();
             if (head == front || head.next != null) return removeAt(head);
@@ -247,8 +254,8 @@ public final class EventList<E> implements NativeObject {
      * Finds an event by any test. It takes time in proportion to the size at most, and much less
      * for an event near the start.
      *
-     * @param matches is asked about events in no promised order, and perhaps twice; it must not
-     *         change the list
+     * @param matches is asked about events in no promised order, and perhaps several times; it must
+     *         not change the list
      * @return the first event that matches, or null
      */
     public E findIf(Predicate<? super E> matches) {
@@ -266,6 +273,12 @@ public final class EventList<E> implements NativeObject {
         forgetAll();
     }
 
+    /** {@return the number of events} */
+    @Override
+    public String toString() {
+        return "EventList[size=" + nodes.size() + "]";
+    }
+
     private long tick(long time) {
         long bits = times.bits(time);
         return times == Times.TICKS ? bits : tick(Double.longBitsToDouble(bits));
@@ -273,13 +286,15 @@ public final class EventList<E> implements NativeObject {
 
     /** Real times become ticks of the same order, since a calendar of them refuses infinity. */
     private long tick(double time) {
+        if (Double.isNaN(time)) throw new IllegalArgumentException("the time is NaN");
         boolean isInfinite = times == Times.F64 && Double.isInfinite(time);
         long bits = isInfinite ? Double.doubleToRawLongBits(time) : times.bits(time);
         return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
     }
 
     private void addInOrder(long time, long priority, E event) {
-        if (front == null || belongsBehindFront(time, priority)) {
+        if (front != null) shortenFront();
+        if (front == null || !calendar.peek().sortsAfter(time, priority)) {
             startChain(time, priority, event, false);
             return;
         }
@@ -291,10 +306,17 @@ public final class EventList<E> implements NativeObject {
             insertAfter(before, time, priority, event);
     }
 
-    private boolean belongsBehindFront(long time, long priority) {
-        Node<E> next = calendar.peek();
-        if (next != null && !next.sortsAfter(time, priority)) return true;
-        return !front.tail().sortsAfter(time, priority);
+    /** Moves those at its end to the calendar, as far as they are no longer out of order. */
+    private void shortenFront() {
+        while (front != null) {
+            Node<E> tail = front.tail();
+            Node<E> next = calendar.peek();
+            if (next != null && next.sortsBefore(tail.time, tail.priority)) return;
+            if (tail.time < calendar.now()) rewind();
+            tail.token = calendar.postAhead(tail.time, tail.priority, tail);
+            unlink(tail);
+            noteNewHead(tail, true);
+        }
     }
 
     private void addBeforeAll(long time, long priority, E event) {
@@ -313,8 +335,7 @@ public final class EventList<E> implements NativeObject {
 
     private void startFront(long time, long priority, E event) {
         Node<E> node = newNode(time, priority, event);
-        node.next = front;
-        if (front != null) front.previous = node;
+        if (front != null) node.linkBefore(front);
         front = node;
     }
 
@@ -328,6 +349,10 @@ public final class EventList<E> implements NativeObject {
             nodes.giveBack(head);
             throw failure;
         }
+        noteNewHead(head, isAhead);
+    }
+
+    private void noteNewHead(Node<E> head, boolean isAhead) {
         turns++;
         head.turn = isAhead ? -turns : turns;
         walk.add(head);
@@ -349,14 +374,8 @@ public final class EventList<E> implements NativeObject {
 
     /** Returns the event that the node had. */
     private E removeAt(Node<E> node) {
-        if (node == front) {
-            front = node.next;
-            node.next = null;
-            if (front != null) front.previous = null;
-            return nodes.giveBack(node);
-        }
-        if (node.previous != null) {
-            node.unlink();
+        if (node == front || node.previous != null) {
+            unlink(node);
             return nodes.giveBack(node);
         }
         if (node.next != null) {
@@ -366,6 +385,11 @@ public final class EventList<E> implements NativeObject {
         }
         calendar.cancel(node.token);
         return endChain(node);
+    }
+
+    private void unlink(Node<E> node) {
+        if (node == front) front = node.next;
+        node.unlink();
     }
 
     /** A calendar's clock never goes back, so the chains move to a new one. */

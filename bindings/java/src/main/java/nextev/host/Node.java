@@ -13,6 +13,8 @@ final class Node<E> implements Comparable<Node<E>> {
     /** Null for a head. */
     Node<E> previous;
     Node<E> next;
+    /** A head's tail, and a tail's head. It means nothing in between. */
+    private Node<E> otherEnd = this;
 
     // These two mean something only in a head that is in the calendar.
     long token;
@@ -38,30 +40,47 @@ final class Node<E> implements Comparable<Node<E>> {
         return Long.compare(turn, other.turn);
     }
 
+    /** For a node that is alone. */
     void linkAfter(Node<E> other) {
         previous = other;
         next = other.next;
-        if (next != null) next.previous = this;
+        if (next == null)
+            noteEnds(other.head(), this);
+        else
+            next.previous = this;
         other.next = this;
     }
 
+    /** For a node that is alone, which becomes the chain's head. */
+    void linkBefore(Node<E> head) {
+        noteEnds(this, head.tail());
+        next = head;
+        head.previous = this;
+    }
+
+    /** Leaves it alone. */
     void unlink() {
-        assert previous != null : "a head stays until its chain is empty";
-        previous.next = next;
+        if (previous != null && next == null) noteEnds(head(), previous);
+        if (previous == null && next != null) noteEnds(next, tail());
+        if (previous != null) previous.next = next;
         if (next != null) next.previous = previous;
         previous = null;
         next = null;
+        otherEnd = this;
     }
 
     Node<E> head() {
-        Node<E> head = this;
-        while (head.previous != null) head = head.previous;
-        return head;
+        assert next == null : "only a tail knows its head";
+        return otherEnd;
     }
 
     Node<E> tail() {
-        Node<E> tail = this;
-        while (tail.next != null) tail = tail.next;
-        return tail;
+        assert previous == null : "only a head knows its tail";
+        return otherEnd;
+    }
+
+    private static <E> void noteEnds(Node<E> head, Node<E> tail) {
+        head.otherEnd = tail;
+        tail.otherEnd = head;
     }
 }

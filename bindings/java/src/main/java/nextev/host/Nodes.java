@@ -9,11 +9,13 @@ import java.util.function.ToIntFunction;
 
 /** All the nodes of a list, in use or free, and the way from an event to its node. */
 abstract class Nodes<E> {
+    private static final int[] NONE = {};
+
     final ArrayList<Node<E>> all = new ArrayList<>();
     /** The node that was freed last, or null. An event that is added again mostly gets its own. */
     Node<E> spare;
     /** The numbers of the other free nodes. */
-    private int[] free = {};
+    private int[] free = NONE;
     private int freeCount;
 
     /** Null if the event has none. */
@@ -65,8 +67,11 @@ abstract class Nodes<E> {
         remember(other);
     }
 
+    /** It needs no memory. */
     void clear() {
         all.clear();
+        all.trimToSize();
+        free = NONE;
         spare = null;
         freeCount = 0;
     }
@@ -80,7 +85,7 @@ abstract class Nodes<E> {
     }
 
     static final class ByIdentity<E> extends Nodes<E> {
-        private Map<E, Node<E>> byEvent = new IdentityHashMap<>();
+        private final Map<E, Node<E>> byEvent = new IdentityHashMap<>();
 
         @Override
         Node<E> find(E event) {
@@ -99,7 +104,7 @@ abstract class Nodes<E> {
 
         @Override
         void clear() {
-            byEvent = new IdentityHashMap<>();
+            byEvent.clear();
             super.clear();
         }
     }
@@ -117,7 +122,7 @@ abstract class Nodes<E> {
         @Override
         Node<E> find(E event) {
             int number = getNumber.applyAsInt(event);
-            // In a long list, this spares a read from memory.
+            // In a long list, looking it up in `all` would miss the cache.
             if (spare != null && number == spare.number) return null;
             if (number < 0 || number >= all.size()) return null;
             Node<E> node = all.get(number);

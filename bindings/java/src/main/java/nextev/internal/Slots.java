@@ -8,7 +8,7 @@ import java.util.Arrays;
  */
 public final class Slots<T> {
     private Object[] firsts = {};
-    /** Null until there has been one, as most users have none. */
+    /** Null until a slot has had a second object, as most never do. */
     private Object[] seconds;
     private int[] free = {};
     private int freeCount;
@@ -81,8 +81,9 @@ public final class Slots<T> {
         spare = slot;
     }
 
+    /** Whether no free slot keeps an object. */
     public boolean isSettled() {
-        return spare < 0;
+        return spare < 0 || (firsts[spare] == null && second(spare) == null);
     }
 
     public void settle() {

@@ -5,8 +5,8 @@ package nextev.time;
  * picosecond, so the longest is about 106 days; beyond that they throw {@link ArithmeticException},
  * as arithmetic does.
  *
- * <p>IKR SimLib's tick is a nanosecond. So it allows a year, and it rounds 1.0 / 3 and 0.333333333
- * seconds to the same time, where this class does not.
+ * <p>IKR SimLib's tick is a nanosecond, by default. So it allows a year, and it rounds 1.0 / 3 and
+ * 0.333333333 seconds to the same time, where this class does not.
  */
 public final class Duration implements Comparable<Duration> {
     /** No time at all. */
