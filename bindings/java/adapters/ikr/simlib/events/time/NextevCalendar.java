@@ -27,7 +27,7 @@ public final class NextevCalendar extends Calendar {
     @Override
     public void processNextEvent() {
         Event event = required(calendar.pop());
-        if (eventsWithSameTimeStat != null) countAt(event.time);
+        countAt(event.time);
         systemTime = event.time;
         event.hasRun = true;
         if (event.process != null) event.process.execute();
@@ -47,14 +47,17 @@ public final class NextevCalendar extends Calendar {
     public void cancelAllEvents() {
         for (ValueCalendar.Entry<Event> entry : calendar.events(Integer.MAX_VALUE))
             if (entry.value().isPending()) entry.value().cancel();
+        // As in the kit, what their callbacks have posted is dropped with no callback.
+        calendar.cancelAllEvents();
     }
 
     private void countAt(PointInTime time) {
-        if (time.isAfter(systemTime)) {
+        if (time.equals(systemTime)) {
+            concurrentEvents++;
+        } else if (eventsWithSameTimeStat != null) {
             eventsWithSameTimeStat.update((double)concurrentEvents);
-            concurrentEvents = 0;
+            concurrentEvents = 1;
         }
-        concurrentEvents++;
     }
 
     private static Event required(Event event) {

@@ -17,8 +17,9 @@ import nextev.internal.Times;
  * by time, then higher priority, then the order of adding, unless you put one in a place of your
  * choice.
  *
- * <p>Events are told apart by identity, and each may be in the list once. Adding one that is there
- * already throws {@link IllegalArgumentException}, and so does a time that does not suit the
+ * <p>Events are told apart by identity, even boxed numbers and strings, and each may be in the list
+ * once. Adding one that is there already throws {@link IllegalArgumentException}, and so does a
+ * time that does not suit the
  * {@link Clock}. A real time may be infinite. A refused call changes nothing.
  *
  * <p>Adding and removing take constant time on average, and a walk over all n events takes time in
@@ -72,7 +73,7 @@ public final class EventList<E> implements NativeObject {
     }
 
     private EventList(Clock clock, Nodes<E> nodes) {
-        times = Times.of(clock);
+        times = Times.of(Objects.requireNonNull(clock, "the clock is null"));
         this.nodes = nodes;
         walk = new Walk<>(nodes);
     }
@@ -101,8 +102,8 @@ public final class EventList<E> implements NativeObject {
     }
 
     /**
-     * Adds an event before all others, whatever their times and priorities. Its own time and
-     * priority decide only whether an event that is added later passes it.
+     * Adds an event before all others, whatever their times and priorities. An event that is added
+     * later passes it only if it sorts before this one, and before all that are behind this one.
      *
      * @param time the time
      * @param priority the higher goes first
@@ -214,7 +215,8 @@ public final class EventList<E> implements NativeObject {
     }
 
     /**
-     * Takes one step of a walk. The list may change between two steps.
+     * Takes one step of a walk. The list may change between two steps, but to remove the event that
+     * you are at, take the step first.
      *
      * @param event where the step starts
      * @return the event after it, or null if it is the last or is not in the list

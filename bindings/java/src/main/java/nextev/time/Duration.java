@@ -2,8 +2,8 @@ package nextev.time;
 
 /**
  * An immutable length of time in ticks, which may be negative. The conversions take a tick to be a
- * picosecond, so the longest is about 106 days; beyond that they throw {@link ArithmeticException},
- * as arithmetic does.
+ * picosecond, so the longest, and the latest time of a run, is about 106 days; beyond that they
+ * throw {@link ArithmeticException}, as arithmetic does.
  *
  * <p>IKR SimLib's tick is a nanosecond, by default. So it allows a year, and it rounds 1.0 / 3 and
  * 0.333333333 seconds to the same time, where this class does not.
