@@ -6,6 +6,7 @@ module nextev {
     exports nextev;
     exports nextev.experiment;
     exports nextev.host;
+    exports nextev.process;
     exports nextev.study;
     exports nextev.time;
 }

@@ -27,9 +27,7 @@ import nextev.internal.Status;
  */
 public abstract class BasicCalendar<E> implements NativeObject {
     static {
-        Calendars.open(calendar
-                       -> ((BasicCalendar<?>)calendar).pending.handle,
-                       calendar -> ((BasicCalendar<?>)calendar).pending.now);
+        Calendars.open(new CalendarAccess());
     }
 
     final Pending<E> pending;

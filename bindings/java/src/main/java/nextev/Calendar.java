@@ -40,7 +40,7 @@ public class Calendar extends BasicCalendar<ScheduledEvent> {
 
     private static Calendar instance;
 
-    private final Runs runs = new Runs(pending, timeline);
+    final Runs runs = new Runs(pending, timeline);
 
     /** An empty calendar of ticks. */
     public Calendar() {

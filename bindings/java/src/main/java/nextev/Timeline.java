@@ -116,7 +116,17 @@ final class Timeline<E> {
         }
     }
 
-    private boolean isWatched() {
+    /** During a run: the next event's first object, or null. */
+    Object peekFirstObject() {
+        long held = handle.reenter();
+        try {
+            return slots.first(Native.peek(held));
+        } finally {
+            handle.exit();
+        }
+    }
+
+    boolean isWatched() {
         return pending.trace != null || sameTimeStatistic != null;
     }
 

@@ -1,12 +1,12 @@
 package nextev.experiment;
 
-import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.LongFunction;
+import nextev.internal.Failures;
 
 /** Threads that run numbered jobs, and hand back their figures in the order of their numbers. */
 final class Workers implements AutoCloseable {
@@ -67,9 +67,7 @@ final class Workers implements AutoCloseable {
             if (isAlone) mayStart.signal();
             Outcome it = outcomeOf(handedBack);
             while (!it.isDone()) nextIsDone.await();
-            if (it.failure instanceof RuntimeException unchecked) throw unchecked;
-            if (it.failure instanceof Error error) throw error;
-            if (it.failure != null) throw new UndeclaredThrowableException(it.failure);
+            Failures.rethrow(it.failure);
             Map<String, Double> figures = it.figures;
             it.figures = null;
             handedBack++;

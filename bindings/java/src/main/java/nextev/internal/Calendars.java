@@ -1,29 +1,47 @@
 package nextev.internal;
 
 import java.util.Objects;
-import java.util.function.Function;
-import java.util.function.ToLongFunction;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
-/** How a calendar's followers, which are in another package, reach what it keeps from users. */
+/** How the classes of other packages reach what a calendar keeps from users. */
 public final class Calendars {
-    private static Function<Object, Handle> handles;
-    private static ToLongFunction<Object> times;
+    /** The methods below say what these do. */
+    public interface Access {
+        Handle handle(Object calendar);
+        long now(Object calendar);
+        void stopWhen(Object calendar, BooleanSupplier test);
+        void runNextIf(Object calendar, Predicate<Object> suits);
+    }
+
+    private static Access access;
 
     private Calendars() {}
 
     /** The calendars' base class calls this before there is any calendar. */
-    public static void open(Function<Object, Handle> handle, ToLongFunction<Object> now) {
-        handles = handle;
-        times = now;
+    public static void open(Access given) {
+        access = given;
     }
 
     public static Handle handle(Object calendar) {
-        Objects.requireNonNull(calendar, "the calendar is null");
-        return handles.apply(calendar);
+        return access.handle(Objects.requireNonNull(calendar, "the calendar is null"));
     }
 
     /** As bits, even once it is closed. */
     public static long now(Object calendar) {
-        return times.applyAsLong(calendar);
+        return access.now(calendar);
+    }
+
+    /** Has each run stop before any event at which the test holds. */
+    public static void stopWhen(Object calendar, BooleanSupplier test) {
+        access.stopWhen(calendar, test);
+    }
+
+    /**
+     * While an event of a run waits, runs the one that the run would come to next, if its callback
+     * suits. It does nothing if the run would end first, or if anybody observes the events.
+     */
+    public static void runNextIf(Object calendar, Predicate<Object> suits) {
+        access.runNextIf(calendar, suits);
     }
 }

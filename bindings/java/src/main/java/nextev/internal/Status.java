@@ -53,6 +53,12 @@ public final class Status {
         return (int)notNegative((long)count);
     }
 
+    public static int units(int units) {
+        if (units < 1)
+            throw new IllegalArgumentException("a request is for 1 or more servers, not " + units);
+        return units;
+    }
+
     public static double finite(double value) {
         if (!Double.isFinite(value))
             throw new IllegalArgumentException("the value " + value + " is not finite");

@@ -132,7 +132,7 @@ public final class Resource<E> implements NativeObject {
      */
     public Admission requestUnits(E entity, int units, double priority) {
         Status.priority(priority);
-        requireUnits(units);
+        Status.units(units);
         return handle.call(held -> {
             int slot = entities.add(entity);
             int answer = Native.resourceRequest(held, Math.max(slot, ~slot), units, priority);
@@ -179,18 +179,13 @@ public final class Resource<E> implements NativeObject {
      */
     public boolean overbook(E entity, int units, double priority) {
         Status.priority(priority);
-        requireUnits(units);
+        Status.units(units);
         return handle.call(held -> {
             int slot = entities.add(entity);
             int status = Native.resourceOverbook(held, Math.max(slot, ~slot), units, priority);
             if (status != Status.OK) entities.remove(slot);
             return Status.found(status);
         });
-    }
-
-    private static void requireUnits(int units) {
-        if (units < 1)
-            throw new IllegalArgumentException("a request is for 1 or more servers, not " + units);
     }
 
     /** {@return the holder of the lowest priority, the latest to start among equals, or null} */

@@ -1,0 +1,154 @@
+package nextev.process;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import nextev.internal.Failures;
+
+/** A process: its thread, its stage, and what it waits for and holds. */
+final class ProcessState extends EventHolder {
+    /** A cancelled process that starts more waits than this is taken to be catching them all. */
+    private static final int MOST_WAITS_WHEN_CANCELLED = 1000;
+
+    final Turn turn;
+    final Set<Join> joiners = new LinkedHashSet<>();
+    final Set<ServerWait> requests = new LinkedHashSet<>();
+    // Preemptions and interrupts that came while it was not waiting. Each will end one wait.
+    final Set<ServerWait> untoldPreemptions = new LinkedHashSet<>();
+    private long untoldInterrupts;
+
+    private Runnable body;
+    private Stage stage = Stage.READY;
+    /** Null unless it is waiting. */
+    private Wait wait;
+    private boolean hasReturned;
+    private int waitsWhenCancelled;
+
+    ProcessState(Scheduler scheduler, long number, Runnable body) {
+        super(scheduler);
+        this.body = body;
+        turn = new Turn(Threads.create("nextev-process-" + number, this::live));
+    }
+
+    boolean is(Stage it) {
+        return stage == it;
+    }
+
+    boolean isAlive() {
+        return stage != Stage.CANCELLED && stage != Stage.ENDED;
+    }
+
+    Wait presentWait() {
+        return wait;
+    }
+
+    Wake outcomeForJoiners() {
+        return hasReturned ? Wake.DONE : Wake.REFUSED;
+    }
+
+    void become(Stage next) {
+        assert stage.mayBecome(next) : stage + " to " + next;
+        assert (next == Stage.WAITING) == (wait != null);
+        stage = next;
+    }
+
+    /** On its own thread. Returns once the wait is over, and it has the turn again. */
+    void suspendIn(Wait it) {
+        wait = it;
+        become(Stage.WAITING);
+        scheduler.turns.suspend(this);
+        throwIfCancelled();
+    }
+
+    void stopWaiting(Stage next) {
+        wait = null;
+        become(next);
+    }
+
+    void interrupt() {
+        if (!cutShort(Wake.INTERRUPTED)) untoldInterrupts++;
+    }
+
+    /** Ends its present wait, and says whether it had one. */
+    boolean cutShort(Wake why) {
+        if (wait == null) return false;
+        wait.end(why);
+        return true;
+    }
+
+    boolean hasUntold() {
+        return untoldInterrupts > 0 || !untoldPreemptions.isEmpty();
+    }
+
+    /** Uses up a preemption that it has not been told of, or else an interrupt. */
+    Wake takeUntold() {
+        assert hasUntold();
+        if (untoldPreemptions.isEmpty()) {
+            untoldInterrupts--;
+            return Wake.INTERRUPTED;
+        }
+        untoldPreemptions.remove(untoldPreemptions.iterator().next());
+        return Wake.PREEMPTED;
+    }
+
+    /** On its own thread, at each wait. */
+    void throwIfCancelled() {
+        if (stage != Stage.CANCELLED) return;
+        if (waitsWhenCancelled++ < MOST_WAITS_WHEN_CANCELLED) throw new Cancellation();
+        end(new IllegalStateException(
+                this + " goes on catching the Error that cancels it, at " +
+                WaitReport.placeOf(this) +
+                ", so it is parked for good; catch only Exception, or throw the Error on"));
+        turn.await();
+        throw new AssertionError("a process that has ended was given the turn");
+    }
+
+    /** Whether its event needs none of the user's code but the process's own. */
+    boolean hasPlainEvent() {
+        return !(wait instanceof TestWait);
+    }
+
+    @Override
+    void run() {
+        Wait it = wait;
+        if (it == null) {
+            become(Stage.RUNNING);
+        } else {
+            Wake why = it.outcomeOfTimer();
+            // A test must change nothing, but one that does may have ended its own wait.
+            if (it.isOver()) return;
+            it.endFor(Stage.RUNNING, why);
+        }
+        scheduler.turns.resume(this);
+    }
+
+    @Override
+    void loseEvent() {
+        scheduler.cancel(this);
+    }
+
+    @Override
+    public String toString() {
+        return turn.thread.getName();
+    }
+
+    /** All that its thread does. */
+    private void live() {
+        turn.await();
+        Throwable thrown = null;
+        try {
+            if (stage == Stage.RUNNING) body.run();
+        } catch (Throwable any) {
+            thrown = any;
+        }
+        body = null;
+        hasReturned = stage == Stage.RUNNING && thrown == null;
+        scheduler.threads.noteEnding(turn.thread);
+        end(Cancellation.failureIn(thrown));
+    }
+
+    private void end(Throwable failure) {
+        become(Stage.ENDED);
+        Throwable another = Failures.of(() -> scheduler.noteEnd(this));
+        scheduler.turns.passOnForGood(Failures.both(failure, another));
+    }
+}

@@ -1,0 +1,61 @@
+package nextev.process;
+
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * A thread's right to run. Just one thread of a simulation has it, and gives it to the next. What a
+ * thread did before it gave the turn is visible to the one that gets it.
+ */
+final class Turn {
+    final Thread thread;
+    private boolean isStarted;
+    private volatile boolean isGiven;
+    /** A thread cannot park while its flag is set, so this keeps the flag meanwhile. */
+    private volatile boolean keepsInterrupt;
+
+    /** For the present thread. */
+    Turn() {
+        thread = Thread.currentThread();
+        isStarted = true;
+    }
+
+    /** For a new thread, whose work must begin with {@link #await}. */
+    Turn(Thread unstarted) {
+        thread = unstarted;
+    }
+
+    void start() {
+        isStarted = true;
+        thread.start();
+    }
+
+    void give() {
+        isGiven = true;
+        if (isStarted)
+            LockSupport.unpark(thread);
+        else
+            start();
+    }
+
+    /** An interrupt does not cut this short, and stays set. */
+    void await() {
+        assert Thread.currentThread() == thread;
+        while (!isGiven) {
+            LockSupport.park(this);
+            if (thread.isInterrupted()) {
+                keepsInterrupt = true;
+                Thread.interrupted();
+            }
+        }
+        isGiven = false;
+        if (keepsInterrupt) {
+            thread.interrupt();
+            keepsInterrupt = false;
+        }
+    }
+
+    /** It reads the flag first, since {@link #await} clears that last. */
+    boolean isInterrupted() {
+        return thread.isInterrupted() || keepsInterrupt;
+    }
+}
