@@ -9,25 +9,31 @@ use regex::Regex;
 use std::fs::{read_to_string, write};
 use support::*;
 
-fn follow(pages: &[&str]) {
-    follow_between("", pages, "");
+/// A Java file with its command and its output.
+const JAVA_SAMPLE: &str = r"(?ms)^```java\n.*?^```text\n.*?^```$";
+
+fn read(pages: &[&str]) -> String {
+    pages.iter().map(|page| read_to_string(page).unwrap()).collect()
+}
+
+fn follow(text: &str) {
+    follow_between("", text, "");
 }
 
 /// With commands to run before and after them.
-fn follow_between(before: &str, pages: &[&str], after: &str) {
+fn follow_between(before: &str, text: &str, after: &str) {
     let copy = clean_copy();
-    let text: String = pages.iter().map(|page| read_to_string(page).unwrap()).collect();
     let mut script = format!("export BENCH_QUICK=1; cd nextev; {before}\n");
     let (mut last, mut unused_files) = (0, Vec::new());
     let blocks = Regex::new(r"(?ms)^```(\w*)\n(.*?)^```$").unwrap();
-    for (index, block) in blocks.captures_iter(&text).enumerate() {
+    for (index, block) in blocks.captures_iter(text).enumerate() {
         let (_, [language, body]) = block.extract();
         let saved = format!("{}/{index}", copy.path().display());
         write(&saved, body).unwrap();
         match language {
             // That command is the one now running.
             "sh" if body == "tests/run\n" => {}
-            "rust" => assert_eq!(pages, ["README.md"]),
+            "rust" => assert!(include_str!("../README.md").contains(body)),
             // The packages' tests follow these, in `platforms/java.sh`.
             "console" | "xml" => assert!(include_str!("../docs/java.md").contains(body)),
             "mermaid" => {}
@@ -55,15 +61,16 @@ fn follow_between(before: &str, pages: &[&str], after: &str) {
 
 #[test]
 fn readme() {
-    let model = "c++ -std=c++20 -Iinclude desk.cpp target/release/libnextev.a -lpthread -ldl
-                 [[ $(./a.out) == 'mean wait 1, 1 gave up' ]]";
-    follow_between("unset CARGO_TARGET_DIR", &["README.md"], model);
+    let model = r#"c++ -std=c++20 -Iinclude bank.cpp target/release/libnextev.a -lm -lpthread -ldl
+                   answer=$(./a.out)
+                   grep -F "It prints \`$answer\`," README.md"#;
+    follow_between("unset CARGO_TARGET_DIR", &read(&["README.md"]), model);
 }
 
 #[test]
 #[ignore = "needs CMake, gnuplot and pkg-config"]
 fn c_and_cpp() {
-    follow(&[
+    let text = read(&[
         "docs/c.md",
         "docs/cpp.md",
         "docs/processes.md",
@@ -71,18 +78,27 @@ fn c_and_cpp() {
         "docs/saving.md",
         "docs/porting.md",
     ]);
+    assert_eq!(
+        text.matches("```java").count(),
+        read(&["docs/processes.md"]).matches("```java").count()
+    );
+    follow(&Regex::new(JAVA_SAMPLE).unwrap().replace_all(&text, ""));
 }
 
 #[test]
 #[ignore = "needs Maven and a JDK"]
 fn java() {
-    follow(&["docs/java.md", "docs/hosts.md"]);
+    let mut text = read(&["docs/java.md", "docs/hosts.md"]);
+    for sample in Regex::new(JAVA_SAMPLE).unwrap().find_iter(&read(&["docs/processes.md"])) {
+        text += &format!("{}\n", sample.as_str());
+    }
+    follow(&text);
 }
 
 #[test]
 #[ignore = "needs CMake and ns-3"]
 fn ns3() {
-    follow(&["docs/ns3.md"]);
+    follow(&read(&["docs/ns3.md"]));
 }
 
 #[test]

@@ -2,12 +2,14 @@
 
 mod support;
 
+use regex::Regex;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use support::*;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const TWIN_SEEDS: &str = "100";
 
 /// The JDK on the path, and any newer ones.
 fn jdks() -> Vec<PathBuf> {
@@ -27,6 +29,29 @@ fn jdks() -> Vec<PathBuf> {
     homes
 }
 
+/// `run` runs a script where the jar and the programs of `java/processes` are.
+fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str) {
+    let java = "timeout 600 java -ea --enable-native-access=ALL-UNNAMED -cp .:nextev.jar";
+    let places = Regex::new(r"\S+\.(cpp|java):\d+").unwrap();
+    let stories = run(&format!("{java} Twins {TWIN_SEEDS}"));
+    let [ours, theirs] = [&stories, stories_in_cpp].map(|it| places.replace_all(it, "a place"));
+    for (number, (line, other)) in ours.lines().zip(theirs.lines()).enumerate() {
+        assert_eq!(line, other, "Java and C++ part at line {}", number + 1);
+    }
+    assert_eq!(ours.len(), theirs.len());
+    for wait in ["use", "acquire", "draw", "fill", "get", "put", "await", "awaitUntil", "join"] {
+        for why in ["DONE", "TIMED_OUT", "INTERRUPTED", "PREEMPTED"] {
+            assert!(ours.contains(&format!(" {wait} {why}\n")), "no {wait} ended as {why}");
+        }
+    }
+
+    assert!(run(&format!("{java} Garage")).starts_with("What a third mechanic saves"));
+    assert_eq!(run(&format!("{java} Unclosed")), "2 left\n");
+    // A few such stacks fill the address space. Virtual threads have none of their own.
+    let limited = format!("ulimit -v 24000000; {java} -Xmx256m -Xss1g -Xlog:disable NoMoreThreads");
+    assert_eq!(run(&limited), "all ran\n");
+}
+
 #[test]
 #[ignore = "needs Maven and a JDK"]
 fn junit_passes_and_the_jar_is_all_that_a_program_needs() {
@@ -34,6 +59,8 @@ fn junit_passes_and_the_jar_is_all_that_a_program_needs() {
     let jar = format!("bindings/java/target/nextev-{VERSION}.jar");
     let study =
         output(&mut Command::new(build("bindings/c/examples/call_centre.c".as_ref(), "java", &[])));
+    let twins = build("tests/java/processes/twins.cpp".as_ref(), "java", &["-O0"]);
+    let stories = output(Command::new(twins).arg(TWIN_SEEDS));
     for jdk in jdks() {
         println!("On {}", jdk.display());
         let bin = jdk.join("bin");
@@ -69,10 +96,11 @@ fn junit_passes_and_the_jar_is_all_that_a_program_needs() {
         assert!(refusal.contains("/absent forbids") && !refusal.contains("mvn"), "{refusal}");
 
         run(&format!(
-            "javac -Xlint:all -Werror -cp nextev.jar -d . '{ROOT}/bindings/java/examples/CallCentre.java' '{ROOT}'/tests/java/*.java"
+            "javac -Xlint:all -Werror -cp nextev.jar -d . '{ROOT}/bindings/java/examples/CallCentre.java' '{ROOT}'/tests/java/{{.,processes}}/*.java"
         ));
         assert_eq!(run(&format!("{java} --limit-modules java.base CallCentre")), study);
         assert_eq!(run(&format!("{as_module} --limit-modules nextev CallCentre")), study);
+        check_processes(&run, &stories);
         for option in [String::new(), format!("-Dnextev.library={library}")] {
             let loaders = run(&format!(
                 "java --enable-native-access=ALL-UNNAMED {option} Loaders nextev.jar"

@@ -1,7 +1,4 @@
-// The packages nextev.process and nextev.experiment. This program must compile and pass as it
-// stands, with `java -ea`. Keep these names. The behaviour is that of the C++ layer, in
-// docs/processes.md, processes.cpp and experiment.cpp; what is not shown here takes its C++ name in
-// camel case. Where a rule turns out to be wrong or cannot be met, do what is right for users and
+// A day at a garage, and an experiment on it, as a user would write them. It needs `java -ea`.
 // say so in your closing note.
 import nextev.experiment.Experiment;
 import nextev.experiment.RandomStream;

@@ -13,11 +13,13 @@ public final class NoMoreThreads {
                 ended++;
             };
             int spawned = 0;
+            boolean wasRefused = false;
             try {
                 for (; spawned < 1000; spawned++) sim.spawn(body);
             } catch (OutOfMemoryError refused) {
-                System.out.println("refused");
+                wasRefused = true;
             }
+            if (wasRefused != Runtime.version().feature() < 21) throw new AssertionError(spawned);
             boolean isUnchanged = sim.processes() == spawned && sim.calendar().size() == spawned;
             sim.run();
             sim.spawn(body);
