@@ -69,11 +69,11 @@
 /// The first number of this header's version.
 #define NEXTEV_VERSION_MAJOR 0
 /// The second number.
-#define NEXTEV_VERSION_MINOR 3
+#define NEXTEV_VERSION_MINOR 4
 /// The third number.
 #define NEXTEV_VERSION_PATCH 0
 /// This header's version, as text.
-#define NEXTEV_VERSION "0.3.0"
+#define NEXTEV_VERSION "0.4.0"
 
 /// The answer where there is no time. It is never a valid one.
 #define NEXTEV_NO_TIME INT64_MIN

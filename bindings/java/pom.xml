@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>nextev</groupId>
   <artifactId>nextev</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <description>The event queue, calendar and waiting line of a discrete-event simulator</description>
   <licenses>
     <license><name>MIT OR Apache-2.0</name></license>

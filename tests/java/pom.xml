@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>nextev</groupId>
   <artifactId>nextev-all</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <packaging>pom</packaging>
   <description>Builds every Java artifact in one go, so that none needs installing</description>
   <modules>

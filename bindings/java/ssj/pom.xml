@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>nextev</groupId>
   <artifactId>nextev-ssj</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <description>An event list for the simulation library SSJ, on a nextev calendar</description>
   <licenses>
     <license><name>MIT OR Apache-2.0</name></license>

@@ -224,7 +224,8 @@ impl Engine {
         true
     }
 
-    /// `try_append` and `note_dead` together, for one of so many events, if neither takes more.
+    /// Appends the new entry of one of so many events, and counts its old entry as dead. It declines
+    /// if the append needs the long way, or if one more dead entry would call for a sweep.
     #[inline(always)]
     pub fn try_replace(
         &mut self,

@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>nextev</groupId>
   <artifactId>nextev-bench</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <description>JMH benchmarks of the Java binding</description>
   <licenses>
     <license><name>MIT OR Apache-2.0</name></license>

@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>nextev</groupId>
   <artifactId>nextev-shaded</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <description>The examples, with nextev moved to another package</description>
 
   <properties>
