@@ -12,8 +12,8 @@
 ///   invalid value, TIME_IN_PAST, EMPTY or NOT_FOUND, EVENT_SKIPPED, DUPLICATE, FULL, OUT_OF_MEMORY.
 /// - Only the functions that list OUT_OF_MEMORY can run out of it. Peeking, taking, running,
 ///   cancelling one event and freeing always work.
-/// - Any out-parameter may be NULL. The pointers `event`, `data` and `entity` are never
-///   dereferenced, so they may have any value.
+/// - Any out-parameter may be NULL. A `void *` that you give as an event, as data or as an entity
+///   is never dereferenced, so it may have any value.
 /// - A NULL handle gives NEXTEV_INVALID_ARGUMENT. A function that returns a value answers as for an
 ///   empty structure, with NEXTEV_NO_TIME or NaN for a time, and freeing NULL gives NEXTEV_OK. Any
 ///   other handle must have come from its `new`, and must not have been freed.
@@ -760,7 +760,7 @@ nextev_status nextev_calendar_find(nextev_calendar *calendar,
 /// `count` how many it stored. Unlike visit, it is quick for a few, however many are pending.
 ///
 /// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY. The cost is
-/// that of taking so many events.
+/// that of taking this many events.
 nextev_status nextev_calendar_first_tokens(nextev_calendar *calendar,
                                            nextev_token *tokens,
                                            size_t capacity,
@@ -777,8 +777,8 @@ nextev_status nextev_calendar_sort_tokens(const nextev_calendar *calendar,
 
 /// Gives a hint for prefetching. It stores the `data` of up to `capacity` pending events that are
 /// likely to run soon, in running order, and returns how many it stored. That is 0 if `data` is
-/// NULL. Which events it names, if any, is not promised. Ask again after taking one more event than
-/// it named.
+/// NULL. Which events it names, if any, is not promised. If it named k events, ask again after you
+/// have taken k + 1.
 size_t nextev_calendar_upcoming_data(const nextev_calendar *calendar,
                                      void **data,
                                      size_t capacity);
@@ -789,8 +789,8 @@ size_t nextev_calendar_upcoming_data(const nextev_calendar *calendar,
 /// Errors: OUT_OF_MEMORY. The cost is O(n log n).
 nextev_status nextev_calendar_cancel_all(nextev_calendar *calendar);
 
-/// Does as nextev_calendar_cancel_all, for the events that `matches` returns true for. It asks just
-/// before each.
+/// Does as nextev_calendar_cancel_all, for the events that `matches` returns true for. It calls
+/// that for each event just before it would cancel it.
 ///
 /// Errors: INVALID_ARGUMENT if `matches` is NULL, OUT_OF_MEMORY. The cost is O(n log n).
 nextev_status nextev_calendar_cancel_if(nextev_calendar *calendar,

@@ -4,7 +4,7 @@
   <groupId>nextev</groupId>
   <artifactId>nextev</artifactId>
   <version>0.4.0</version>
-  <description>The event queue, calendar and waiting line of a discrete-event simulator</description>
+  <description>The calendar, waiting lines, servers, statistics and random streams of a discrete-event simulator</description>
   <licenses>
     <license><name>MIT OR Apache-2.0</name></license>
   </licenses>

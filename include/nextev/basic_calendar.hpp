@@ -103,7 +103,7 @@ public:
         state_->first_refusal = NEXTEV_OK;
         discard([](detail::calendar_state &it) { it.discard_values(); });
     }
-    /// Makes room for so many more events.
+    /// Makes room for this many more events.
     NEXTEV_DETAIL_THROWS void reserve(detail::count<std::size_t> additional) {
         set(nextev_calendar_reserve, additional);
     }

@@ -34,7 +34,7 @@ public:
         if (!found(NEXTEV_DETAIL_TWIN(event_queue_last_time)(handle_, &time))) return {};
         return time;
     }
-    /// Makes room for so many more events.
+    /// Makes room for this many more events.
     NEXTEV_DETAIL_THROWS void reserve(detail::count<std::size_t> additional) {
         check(additional.fits ? nextev_event_queue_reserve(handle_, additional.value)
                               : NEXTEV_INVALID_ARGUMENT);

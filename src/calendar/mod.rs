@@ -239,7 +239,7 @@ impl<T, C: Time> Calendar<T, C> {
         self.turns.age(40 * steps);
     }
 
-    /// Skips all but so many of the turns that are left, at both ends.
+    /// Skips all but this many of the turns that are left, at both ends.
     pub fn age_turns(&mut self, left: u32) {
         self.turns.age(left);
     }

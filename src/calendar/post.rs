@@ -161,7 +161,7 @@ impl<T, C: Time> Calendar<T, C> {
 /// The work itself, untraced and for either clock's times, which the C API shares.
 impl<T, C: Time> Calendar<T, C> {
     /// The quick way to post, which makes no call: it gives the event a slot, and then an entry if
-    /// that is a matter of appending it. It gives the payload back if it takes `insert` instead.
+    /// that is a matter of appending it. It gives the payload back if the caller must use `insert`.
     #[inline(always)]
     pub(crate) fn start_insert(
         &mut self,

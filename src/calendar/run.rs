@@ -39,7 +39,7 @@ impl fmt::Debug for Interrupter {
 /// What ends a calendar's runs early.
 pub(super) struct Control {
     same_time_limit: u64,
-    /// With so many events at one time, a run takes a closer look: the limit, or 0 after `stop`.
+    /// With this many events at one time, a run takes a closer look: the limit, or 0 after `stop`.
     look_at: u64,
     /// Runs in progress. Only Rust can nest them.
     depth: usize,

@@ -8,7 +8,8 @@ use crate::memory::reserve;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Reading the slots in a row is about so many times as fast as by way of the engine's entries.
+/// Reading the slots in a row is about this many times as fast as reading them through the
+/// engine's entries.
 const SCAN_SPEED: usize = 16;
 
 impl<T, C: Time> Calendar<T, C> {

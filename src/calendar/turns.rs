@@ -12,7 +12,7 @@ use crate::memory::MAX_ITEMS;
 /// Lower numbers are indices, which a vacant slot keeps in place of a turn.
 pub(super) const FIRST: u32 = MAX_ITEMS as u32 + 1;
 const MIDDLE: u32 = 1 << 31;
-/// One post in so many takes the long way, and looks for a delay that deserves a lane. A prime, so
+/// One post in this many takes the long way, and looks for a delay that deserves a lane. A prime, so
 /// that it meets every delay of a cycle.
 const STRIDE: u32 = 251;
 
@@ -42,14 +42,14 @@ impl Turns {
         self.next == self.checkpoint
     }
 
-    /// Not at a checkpoint.
+    /// It must not be called at a checkpoint.
     #[inline(always)]
     pub fn take(&mut self) -> u32 {
         self.next += 1;
         self.next - 1
     }
 
-    /// Skips all but so many of the turns that are left, at both ends.
+    /// Skips all but this many of the turns that are left, at both ends.
     #[cfg(feature = "_internals")]
     pub fn age(&mut self, left: u32) {
         let until_checkpoint = self.checkpoint - self.next;

@@ -16,7 +16,7 @@ use std::mem::MaybeUninit;
 
 const CHUNK: usize = 64;
 const LINES: usize = 256;
-/// A time gets a group after so many events, since a short group costs more than it saves.
+/// A time gets a group after this many events, since a short group costs more than it saves.
 const SINGLES: u32 = 5;
 /// A heap of fewer events is fast enough without groups.
 const FEW: usize = 64;
@@ -59,7 +59,7 @@ pub(super) struct Groups<T> {
     last: u32,
     /// The events here, less the groups that are nodes of the heap.
     extra: usize,
-    /// Up to so many events, inserting must not allocate.
+    /// Up to this many events, inserting must not allocate.
     reserved: usize,
 }
 
@@ -88,7 +88,7 @@ impl<T> Groups<T> {
         self.extra
     }
 
-    /// Prepares for a queue of so many events, up to which nothing more is allocated.
+    /// Prepares for a queue of this many events, up to which nothing more is allocated.
     pub fn reserve_for(&mut self, events: usize) {
         if events > self.reserved {
             self.reserved = events;

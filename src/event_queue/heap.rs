@@ -13,7 +13,7 @@ use crate::memory::{prefetch_near, reserve};
 use std::hint::select_unpredictable;
 use std::mem::ManuallyDrop;
 
-/// Beyond so many nodes, the heap is unlikely to be in the nearer caches.
+/// Beyond this many nodes, the heap is unlikely to be in the nearer caches.
 const LARGE: usize = 1 << 13;
 
 /// One event, or a group of them: see `groups`.

@@ -163,7 +163,7 @@ pub unsafe extern "C" fn nextev_random_choice(
     weights: *const f64,
     count: usize,
 ) -> i64 {
-    // SAFETY: the header allows only NULL or so many readable items.
+    // SAFETY: the header allows only NULL or this many readable items.
     let weights = unsafe { array(weights, count) };
     whole(random, |it| Some(it.choice(weights.ok()?).ok()? as u64))
 }

@@ -90,7 +90,7 @@ pub unsafe extern "C" fn nextev_calendar_load(
     events: *const nextev_event,
     count: usize,
 ) -> nextev_status {
-    // SAFETY: the header allows only NULL or so many readable items. Only the four fields need have
+    // SAFETY: the header allows only NULL or this many readable items. Only the four fields need have
     // been initialised.
     with(calendar, |it| unsafe {
         let saved = it.idle()?.inner.check_saved(saved_bytes(bytes, size)?)?;
@@ -134,7 +134,7 @@ pub unsafe extern "C" fn nextev_queue_list_load(
     entities: *const *mut c_void,
     count: usize,
 ) -> nextev_status {
-    // SAFETY: the header allows only NULL or so many readable items.
+    // SAFETY: the header allows only NULL or this many readable items.
     with(list, |it| unsafe {
         let saved = it.inner.check_saved(saved_bytes(bytes, size)?)?;
         Ok(it.inner.restore(saved, array(entities, count)?.iter().copied())?)
@@ -162,7 +162,7 @@ pub unsafe extern "C" fn nextev_resource_load(
     entities: *const *mut c_void,
     count: usize,
 ) -> nextev_status {
-    // SAFETY: the header allows only NULL or so many readable items.
+    // SAFETY: the header allows only NULL or this many readable items.
     with(resource, |it| unsafe {
         let saved = it.0.check_saved(saved_bytes(bytes, size)?)?;
         Ok(it.0.restore(saved, array(entities, count)?.iter().copied())?)

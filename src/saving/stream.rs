@@ -128,7 +128,7 @@ pub(crate) fn write_with_items<I>(
     crc32fast::hash(&block.0).write_to(&mut out)
 }
 
-/// Appends so many bytes, and takes memory only for those that come.
+/// Appends this many bytes, and takes memory only for those that come.
 fn read_more(input: impl Read, bytes: &mut Vec<u8>, count: u64) -> io::Result<()> {
     let (mut input, mut piece) = (input.take(count), [0; 8192]);
     while input.limit() > 0 {

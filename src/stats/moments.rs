@@ -170,7 +170,7 @@ impl Moments {
         self.sum -= shift * self.weight;
     }
 
-    /// Whether it has so many values, each of weight 1.
+    /// Whether it has this many values, each of weight 1.
     pub fn has_count(&self, count: u64) -> bool {
         // Beyond 2⁵³, adding 1 no longer counts.
         let (weight, count) = (self.weight / self.weights.factor, count as f64);

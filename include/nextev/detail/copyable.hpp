@@ -85,7 +85,7 @@ template <bool strict, class... Outer> class any_member {
     template <class T> static std::false_type fill(...);
 
 public:
-    // Whether T can be made from so many. Each element of an array counts as a member.
+    // Whether T can be made from this many. Each element of an array counts as a member.
     template <class T, std::size_t count> static constexpr bool fills() {
         return decltype(fill<T>(std::make_index_sequence<count>()))::value;
     }

@@ -31,7 +31,7 @@ public:
     /// tested after each notification, after each change to what this condition watches, and when
     /// its patience runs out. The tests come at the present time, but never inside the call that
     /// notified. They start from the oldest, and a process whose test holds runs before the next is
-    /// tested. They are an event, so cancelling that, as `cancel_all` does, cancels the
+    /// tested. They run in an event, so cancelling that event, as `cancel_all` does, cancels the
     /// notification.
     template <class Test>
     detail::awaitable<detail::until_wait<Test>> wait_until(Test test, limit patience = {}) const {

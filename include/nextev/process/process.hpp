@@ -57,7 +57,7 @@ NEXTEV_DETAIL_BEGIN_THROWS
 template <class Time> class servers;
 
 /// Names a process. It may be copied, and may outlive the process and the simulation. The process
-/// goes on when its last handle has gone.
+/// keeps running even if no handle to it is left.
 class process {
     using joining = detail::awaitable<detail::join_wait>;
 

@@ -64,7 +64,7 @@ template <class Time = std::int64_t> class servers {
     using acquiring = detail::awaitable<detail::acquire_wait>;
 
 public:
-    /// Makes so many idle servers, and an empty line with no limit.
+    /// Makes this many idle servers, and an empty line with no limit.
     servers(simulation<Time> &source, amount count, discipline order = discipline::fifo)
         : state_(source, count, order) {}
 
@@ -74,8 +74,8 @@ public:
     /// If it is evicted, it goes back to the line ahead of the others of its priority, even if that
     /// is full, and does the rest of its work when it is served again. The process is not told, and
     /// the patience covers only the first wait. An interrupt ends it early, and so does the loss of
-    /// servers that the process holds by a guard. If it is served so late that its work would
-    /// outlast the clock, it ends with the clock, as wake::refused.
+    /// servers that the process holds by a guard. If it is served so late that its work would end
+    /// after the greatest time that the clock can hold, it ends at that time with wake::refused.
     template <class = void>
     using_servers use(when length, const acquire_options<Time> &options) const noexcept {
         return {state_.share(), options, length.time()};

@@ -10,7 +10,8 @@ enum class wake {
     timed_out,   ///< Its patience ran out.
     interrupted, ///< Somebody called process::interrupt.
     preempted,   ///< The process lost servers that it held.
-    refused,     ///< The line was full, or what it waited on was destroyed.
+    refused, ///< The line was full, the awaited process did not return, or what it waited on has
+             ///< gone.
 };
 
 } // namespace nextev

@@ -12,14 +12,14 @@ use crate::calendar::rare::Rare;
 use crate::memory::seldom;
 use std::hint::select_unpredictable;
 
-/// Up to so many entries, sorting every post into the bottom is cheaper than having rungs.
+/// Up to this many entries, sorting every post into the bottom is cheaper than having rungs.
 pub(super) const FEW: usize = 40;
 /// A batch, and room for some posts among it.
 pub(super) const CAPACITY: usize = sort::BATCH + 16;
 /// Room above that, which only a lane's entries take.
 const EXTRA: usize = 7;
 pub(super) const ROOM: usize = CAPACITY + EXTRA;
-/// An insertion moves so many entries at a time.
+/// An insertion moves this many entries at a time.
 const BLOCK: usize = 4;
 const SHORT: usize = 4 * BLOCK;
 
@@ -40,7 +40,7 @@ pub(super) struct Bottom {
     len: usize,
     /// `try_insert` fills it only so far. At most `CAPACITY`.
     limit: u32,
-    /// Up to so many entries, rewriting them all costs less than a mispredicted end of a search.
+    /// Up to this many entries, rewriting them all costs less than a mispredicted end of a search.
     short: u32,
 }
 

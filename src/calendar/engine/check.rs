@@ -18,7 +18,7 @@ impl Engine {
         self.sorter = Sorter::PORTABLE;
     }
 
-    /// Panics unless the invariants hold, with so many live entries.
+    /// Panics unless the invariants hold, with this many live entries.
     pub fn check(&self, live: usize, events: &impl Events) -> Shape {
         assert!(self.bottom.entries().iter().rev().is_sorted_by_key(|entry| entry.time));
         assert!(self.bottom.entries().iter().all(|entry| entry.time <= self.rungs.floor()));

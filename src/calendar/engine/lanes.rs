@@ -27,7 +27,7 @@ const NO_LANE: u8 = 128;
 /// As `Lanes::second`, it says that no lane is known to lead.
 const NO_LEAD: Rank = Rank { time: i64::MIN, tie: 0 };
 
-/// A lane gains a point for each entry that it hands on, and loses so many each time that it does.
+/// A lane gains a point for each entry that it hands on, and loses this many each time that it does.
 const VISIT_COST: i32 = 5;
 const BEST_SCORE: i32 = 100;
 const FIRST_SCORE: u8 = 50;
@@ -78,7 +78,7 @@ pub(super) struct Lanes {
     table: [u8; 1 << TABLE_BITS],
 }
 
-/// The most overflow lanes that a pool of so many chunks can have, with one that is being made.
+/// The most overflow lanes that a pool of this many chunks can have, with one that is being made.
 pub(super) fn most_overflow_lanes(chunks: usize) -> usize {
     (chunks * CHUNK / SHORT).checked_ilog2().unwrap_or(0) as usize + 2
 }
@@ -102,7 +102,7 @@ impl Lanes {
         *self = Self { lanes: std::mem::take(&mut self.lanes), ..Self::new() };
     }
 
-    /// Makes room for all the lanes that a pool of so many chunks can have.
+    /// Makes room for all the lanes that a pool of this many chunks can have.
     pub fn reserve(&mut self, chunks: usize) -> Result {
         let missing = (DELAY_LANES + most_overflow_lanes(chunks)).saturating_sub(self.lanes.len());
         reserve_by(&mut self.lanes, missing, 8)?;

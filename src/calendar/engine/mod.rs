@@ -213,7 +213,7 @@ impl Engine {
             || self.bottom.try_insert(entry).is_some()
     }
 
-    /// Calls `kill` to remove one of so many events, and counts its entry as dead if that works. It
+    /// Calls `kill` to remove one of this many events, and counts its entry as dead if that works. It
     /// declines first if one more dead entry would call for a sweep.
     #[inline(always)]
     pub fn try_kill(&mut self, events: usize, kill: impl FnOnce() -> bool) -> bool {
@@ -224,7 +224,7 @@ impl Engine {
         true
     }
 
-    /// Appends the new entry of one of so many events, and counts its old entry as dead. It declines
+    /// Appends the new entry of one of this many events, and counts its old entry as dead. It declines
     /// if the append needs the long way, or if one more dead entry would call for a sweep.
     #[inline(always)]
     pub fn try_replace(

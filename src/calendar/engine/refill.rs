@@ -6,11 +6,11 @@ use super::rungs::Layout;
 use super::sort::{BATCH, Batch, Unsorted};
 use super::{Engine, Entry, Events, Rank};
 
-/// The open ends of so many buckets still fit in the L2 cache.
+/// The open ends of this many buckets still fit in the L2 cache.
 const MAX_BUCKETS: usize = 2048;
 /// A bucket of the first rung has from half this many entries to this many when its time comes.
 const MAIN_LOAD: usize = 32;
-/// The first rung has a bucket for so many entries. Each bucket may cost a chunk.
+/// The first rung has a bucket for this many entries. Each bucket may cost a chunk.
 const ENTRIES_A_BUCKET: usize = 8;
 /// A finer rung's buckets get from this many entries to twice as many.
 const SPLIT_LOAD: usize = 12;
@@ -23,7 +23,7 @@ pub(super) struct Pace {
 }
 
 impl Pace {
-    /// A first rung from `start` on for so many entries, if enough have left to tell the pace.
+    /// A first rung from `start` on for this many entries, if enough have left to tell the pace.
     ///
     /// By Little's law, a rung that lasts for three times as many events as are pending reaches
     /// three mean delays ahead. So most posts go straight to their bucket, whatever the outliers.

@@ -46,7 +46,7 @@ struct Rung {
 }
 
 impl Rung {
-    /// Takes no time at all.
+    /// A rung that accepts no entry.
     const NONE: Self = Self { floor: i64::MAX, start: 0, shift: 0, first: 0, last: 0, current: 0 };
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::{AT_HAND, Mark, Slots};
 use crate::calendar::engine::{Entry, Events, Id, work};
 use crate::memory::{Pointing, prefetch, prefetch_near};
 
-/// Up to so many slots fit in an L2 cache of 1 MB.
+/// Up to this many slots fit in an L2 cache of 1 MB.
 const IN_CACHE: usize = 1 << 14;
 
 /// A value's first and last byte, which may be in two cache lines.

@@ -65,9 +65,9 @@ const RETIRED: u32 = LAST_GENERATION + 1;
 /// In place of a generation: `shrink` moved an event here, whose token names another slot.
 const MOVED_IN: u32 = RETIRED + 2;
 const NO_SLOT: u32 = MAX_ITEMS as u32;
-/// Up to so many slots, buckets take a large share of a calendar's memory.
+/// Up to this many slots, buckets take a large share of a calendar's memory.
 const SMALL: usize = 1 << 9;
-/// Up to so many slots need no prefetch.
+/// Up to this many slots need no prefetch.
 const AT_HAND: usize = 1 << 11;
 /// From here on the table grows to the next power of two.
 const DOUBLING: usize = 1 << 16;
@@ -400,7 +400,7 @@ impl<T> Slots<T> {
         self.relist();
     }
 
-    /// Is called after every so many posts. While a large table refills, following its vacant slots
+    /// Is called after every this many posts. While a large table refills, following its vacant slots
     /// in the order in which they were left would miss the cache at each, so this sorts them.
     pub fn tidy(&mut self, posts: u32) {
         let (len, peak) = (self.occupancy.len as u32, self.slots.len() as u32);

@@ -21,7 +21,7 @@ pub(in crate::calendar) struct Places<'a> {
 }
 
 impl Places<'_> {
-    /// Checks that it has room for just so many events, and can never issue a token twice.
+    /// Checks that it has room for just this many events, and can never issue a token twice.
     pub fn check(&self, events: usize) -> Result {
         let (mut own, mut vacant) = (0, 0);
         for generation in self.generations.iter().map(|it| it.get()) {

@@ -84,7 +84,7 @@ pub extern "C" fn nextev_calendar_find(
 /// `count` how many it stored. Unlike visit, it is quick for a few, however many are pending.
 ///
 /// Errors: INVALID_ARGUMENT if `tokens` is NULL and `capacity` is not 0, OUT_OF_MEMORY. The cost is
-/// that of taking so many events.
+/// that of taking this many events.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_calendar_first_tokens(
     calendar: Option<&mut nextev_calendar>,
@@ -128,8 +128,8 @@ pub unsafe extern "C" fn nextev_calendar_sort_tokens(
 
 /// Gives a hint for prefetching. It stores the `data` of up to `capacity` pending events that are
 /// likely to run soon, in running order, and returns how many it stored. That is 0 if `data` is
-/// NULL. Which events it names, if any, is not promised. Ask again after taking one more event than
-/// it named.
+/// NULL. Which events it names, if any, is not promised. If it named k events, ask again after you
+/// have taken k + 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn nextev_calendar_upcoming_data(
     calendar: Option<&nextev_calendar>,
@@ -153,8 +153,8 @@ pub unsafe extern "C-unwind" fn nextev_calendar_cancel_all(
     unsafe { enter(calendar, |it| cancel_where(it, |_, _| Ok(true))) }
 }
 
-/// Does as nextev_calendar_cancel_all, for the events that `matches` returns true for. It asks just
-/// before each.
+/// Does as nextev_calendar_cancel_all, for the events that `matches` returns true for. It calls
+/// that for each event just before it would cancel it.
 ///
 /// Errors: INVALID_ARGUMENT if `matches` is NULL, OUT_OF_MEMORY. The cost is O(n log n).
 #[unsafe(no_mangle)]

@@ -14,7 +14,7 @@ use histogram::Histogram;
 use std::fmt;
 use student::students_t;
 
-/// Merging may not pass so many values, which adding alone would take centuries to reach.
+/// Merging may not pass this many values, which adding alone would take centuries to reach.
 const MOST_MERGED: u64 = 1 << 62;
 
 /// Statistics of observations, such as waits or the means of replications.

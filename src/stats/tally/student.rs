@@ -2,7 +2,7 @@
 
 use special::{Beta, Error};
 
-/// From so many degrees of freedom on, the series is the more accurate.
+/// From this many degrees of freedom on, the series is the more accurate.
 const MANY: f64 = 2000.0;
 
 /// The t that Student's distribution stays within, on both sides, with probability `level`.

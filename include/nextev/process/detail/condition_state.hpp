@@ -16,7 +16,7 @@ struct condition_state final : waitable {
 
     bool is_usable() const noexcept { return line.list(); }
 
-    // Wakes so many plain waits at most, and counts them.
+    // Wakes this many plain waits at most, and counts them.
     std::size_t notify(std::size_t most) noexcept {
         std::size_t count = 0;
         for (; count < most && line.first(); count++) line.first()->end(wake::done);

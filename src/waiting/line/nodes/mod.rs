@@ -19,7 +19,7 @@ use crate::memory::reserve;
 use std::ops::{Deref, Index};
 
 const SPARSENESS: usize = 3;
-/// Up to so many nodes a sparser table is still small, and spares mispredicted branches.
+/// Up to this many nodes a sparser table is still small, and spares mispredicted branches.
 const FEW: Node = 256;
 
 /// A node that is in the table, which never shrinks. Other files can neither make one, nor move one

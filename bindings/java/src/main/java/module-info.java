@@ -1,4 +1,4 @@
-/** The calendar, waiting lines, servers and statistics of a discrete-event simulator. */
+/** The calendar, waiting lines, processes and statistics of a discrete-event simulator. */
 module nextev {
     // Only for the lists that are a PropertyChangeListener, as DESMO-J's are.
     requires static transitive java.desktop;

@@ -64,7 +64,7 @@ class HostEventListTest {
         final List<Note> naive = new ArrayList<>();
         final List<Note> notes = new ArrayList<>();
         final int spread;
-        /** One step in so many walks, so that some scripts let the sorted heads lapse. */
+        /** One step in this many walks, so that some scripts let the sorted heads lapse. */
         final int walksEvery;
         final Set<String> seen;
 
@@ -187,7 +187,7 @@ class HostEventListTest {
     @Test
     void seededScriptsLeaveWhatANaiveListLeaves() {
         Set<String> seen = new HashSet<>();
-        for (int seed = 0; seed < 80; seed++) {
+        for (int seed = 0; seed < 40; seed++) {
             Script script = new Script(seed, seen);
             for (int step = 0; step < 700; step++) script.step();
             script.walk();

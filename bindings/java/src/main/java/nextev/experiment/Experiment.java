@@ -35,7 +35,7 @@ public final class Experiment {
     }
 
     /**
-     * {@return an experiment with so many replications, unless {@link #goOn} ends it sooner}
+     * {@return an experiment with this many replications, unless {@link #goOn} ends it sooner}
      *
      * @param count 0 or more
      */
@@ -63,7 +63,7 @@ public final class Experiment {
     }
 
     /**
-     * {@return an experiment on at most so many threads} With one, no replication runs beside
+     * {@return an experiment on at most this many threads} With one, no replication runs beside
      * another or beside {@link #goOn}, and none is run only to be discarded.
      *
      * @param threads 0 for one on each core

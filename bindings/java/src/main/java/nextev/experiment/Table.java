@@ -68,7 +68,7 @@ final class Table {
         return columns.subList(0, count).stream().map(it -> it.name).toList();
     }
 
-    /** Whether the name is among so many first columns. */
+    /** Whether the name is among this many first columns. */
     synchronized boolean has(String name, int count) {
         return byName.containsKey(name) && byName.get(name).place < count;
     }

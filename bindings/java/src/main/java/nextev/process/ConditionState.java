@@ -18,7 +18,7 @@ final class ConditionState extends Waitable {
         scheduler.waitables.add(this);
     }
 
-    /** Wakes so many plain waits at most, and counts them. */
+    /** Wakes this many plain waits at most, and counts them. */
     int signal(int most) {
         int count = Math.min(most, plainWaits.size());
         change(() -> {

@@ -34,7 +34,7 @@ public final class Request {
     }
 
     /**
-     * {@return a request for so many servers} They are given, and released, all together.
+     * {@return a request for this many servers} They are given, and released, all together.
      *
      * @param units 1 or more
      */
