@@ -11,14 +11,15 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const TWIN_SEEDS: &str = "100";
 
+fn major(home: &Path) -> Option<u32> {
+    let release = std::fs::read_to_string(home.join("release")).ok()?;
+    release.split_once("JAVA_VERSION=\"")?.1.split(['.', '"']).next()?.parse().ok()
+}
+
 /// The JDK on the path, and any newer ones.
 fn jdks() -> Vec<PathBuf> {
     let usual = shell(".".as_ref(), r#"dirname "$(dirname "$(realpath "$(command -v javac)")")""#);
     let mut homes = vec![PathBuf::from(usual.trim())];
-    let major = |home: &Path| -> Option<u32> {
-        let release = std::fs::read_to_string(home.join("release")).ok()?;
-        release.split_once("JAVA_VERSION=\"")?.1.split(['.', '"']).next()?.parse().ok()
-    };
     for entry in std::fs::read_dir("/usr/lib/jvm").into_iter().flatten() {
         let home = entry.unwrap().path();
         if !home.is_symlink() && home.join("bin/javac").exists() && major(&home) > major(&homes[0])
@@ -30,8 +31,9 @@ fn jdks() -> Vec<PathBuf> {
 }
 
 /// `run` runs a script where the jar and the programs of `java/processes` are.
-fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str) {
-    let java = "timeout 600 java -ea --enable-native-access=ALL-UNNAMED -cp .:nextev.jar";
+fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str, are_virtual: bool) {
+    let java =
+        "timeout --signal=KILL 600 java -ea --enable-native-access=ALL-UNNAMED -cp .:nextev.jar";
     let places = Regex::new(r"\S+\.(cpp|java):\d+").unwrap();
     let stories = run(&format!("{java} Twins {TWIN_SEEDS}"));
     let [ours, theirs] = [&stories, stories_in_cpp].map(|it| places.replace_all(it, "a place"));
@@ -47,9 +49,14 @@ fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str) {
 
     assert!(run(&format!("{java} Garage")).starts_with("What a third mechanic saves"));
     assert_eq!(run(&format!("{java} Unclosed")), "2 left\n");
-    // A few such stacks fill the address space. Virtual threads have none of their own.
-    let limited = format!("ulimit -v 24000000; {java} -Xmx256m -Xss1g -Xlog:disable NoMoreThreads");
-    assert_eq!(run(&limited), "all ran\n");
+    if are_virtual {
+        assert_eq!(run(&format!("{java} -Xmx32m FullHeap")), "full\n");
+    } else {
+        // A few such stacks fill the address space.
+        let limited =
+            format!("ulimit -v 24000000; {java} -Xmx256m -Xss1g -Xlog:disable NoMoreThreads");
+        assert_eq!(run(&limited), "all ran\n");
+    }
 }
 
 #[test]
@@ -100,7 +107,7 @@ fn junit_passes_and_the_jar_is_all_that_a_program_needs() {
         ));
         assert_eq!(run(&format!("{java} --limit-modules java.base CallCentre")), study);
         assert_eq!(run(&format!("{as_module} --limit-modules nextev CallCentre")), study);
-        check_processes(&run, &stories);
+        check_processes(&run, &stories, major(&jdk) >= Some(21));
         for option in [String::new(), format!("-Dnextev.library={library}")] {
             let loaders = run(&format!(
                 "java --enable-native-access=ALL-UNNAMED {option} Loaders nextev.jar"

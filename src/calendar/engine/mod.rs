@@ -213,8 +213,8 @@ impl Engine {
             || self.bottom.try_insert(entry).is_some()
     }
 
-    /// Calls `kill` to remove one of this many events, and counts its entry as dead if that works. It
-    /// declines first if one more dead entry would call for a sweep.
+    /// Removes an event by calling `kill`, and counts its entry as dead if that works. It declines
+    /// first if, with `events` pending, one more dead entry would call for a sweep.
     #[inline(always)]
     pub fn try_kill(&mut self, events: usize, kill: impl FnOnce() -> bool) -> bool {
         if seldom(self.dead + 1 >= self.most_dead(events)) || seldom(!kill()) {
@@ -224,8 +224,8 @@ impl Engine {
         true
     }
 
-    /// Appends the new entry of one of this many events, and counts its old entry as dead. It declines
-    /// if the append needs the long way, or if one more dead entry would call for a sweep.
+    /// Appends an event's new entry, and counts its old one as dead. It declines if `try_append`
+    /// does, or if, with `events` pending, one more dead entry would call for a sweep.
     #[inline(always)]
     pub fn try_replace(
         &mut self,

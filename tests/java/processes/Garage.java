@@ -1,5 +1,4 @@
 // A day at a garage, and an experiment on it, as a user would write them. It needs `java -ea`.
-// say so in your closing note.
 import nextev.experiment.Experiment;
 import nextev.experiment.RandomStream;
 import nextev.experiment.Replication;
@@ -16,19 +15,6 @@ import nextev.process.UseResult;
 import nextev.process.Wake;
 
 public class Garage {
-    // A process is a Runnable, and a wait is an ordinary call that blocks it. Time is a double.
-    // Only one process or event of a simulation runs at a time, though on any thread, so a model
-    // needs no locks.
-    // - Waiting outside a process throws IllegalStateException.
-    // - `cancel`, `reset` and `close` unwind a process with an Error, so that its `finally` blocks
-    // run.
-    //   Each later wait throws it again, and any other exception comes out of that call. A process
-    //   that goes on catching it is parked for good, and that call throws, naming it.
-    // - Closing a simulation closes all that was made on it. If a process closes it, that process
-    // runs
-    //   on to its next wait, and `run` closes everything before it returns.
-    // - Interrupting the caller's thread ends `run` as STOPPED, and leaves the flag set.
-    // - A guard that nobody closes stays held, and `reportWaits` says so.
     static void oneDay() {
         try (Simulation sim = new Simulation()) {
             Servers mechanic = new Servers(sim, 1);

@@ -19,7 +19,7 @@ public final class NoMoreThreads {
             } catch (OutOfMemoryError refused) {
                 wasRefused = true;
             }
-            if (wasRefused != Runtime.version().feature() < 21) throw new AssertionError(spawned);
+            assert wasRefused;
             boolean isUnchanged = sim.processes() == spawned && sim.calendar().size() == spawned;
             sim.run();
             sim.spawn(body);

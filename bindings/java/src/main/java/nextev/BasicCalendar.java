@@ -251,8 +251,12 @@ public abstract class BasicCalendar<E> implements NativeObject {
 
     @Override
     public void close() {
+        closeAfter(timeline::requireIdle);
+    }
+
+    final void closeAfter(Runnable check) {
         pending.handle.close(() -> {
-            timeline.requireIdle();
+            check.run();
             pending.slots.clear();
             pending.slots.trim();
         });

@@ -18,6 +18,11 @@ final class CalendarAccess implements Calendars.Access {
     }
 
     @Override
+    public void close(Object calendar) {
+        ((BasicCalendar<?>)calendar).closeAfter(() -> {});
+    }
+
+    @Override
     public void stopWhen(Object calendar, BooleanSupplier test) {
         ((Calendar)calendar).runs.ownersStop = test;
     }

@@ -205,6 +205,24 @@ class ProcessCalendarTest {
         assertEquals(List.of("went on"), log);
     }
 
+    @Test
+    void theSameTimeStatisticMayServeAUseWhosePatienceHasJustRunOut() {
+        Servers desk = new Servers(sim, 0);
+        sim.spawn(() -> log.add(desk.use(10, new Request().patience(2)).why() + " " + sim.now()));
+        calendar.setSameTimeEventStatistic(count -> desk.setServers(1));
+        sim.run();
+        assertEquals(List.of("DONE 12.0"), log);
+    }
+
+    @Test
+    void aHookHearsAtOnceThatTheUserHasMovedTheEventOfAProcess() {
+        sim.spawn(() -> log.add("starts at " + sim.now()));
+        calendar.setTrace((action, event) -> log.add(action + " at " + sim.now()));
+        calendar.peekNextEvent().token().reschedule(7);
+        sim.run();
+        assertEquals(List.of("RESCHEDULE at 0.0", "RUN at 7.0", "starts at 7.0"), log);
+    }
+
     /** Whatever a hook does, everybody ends, and each server comes back. */
     @Test
     void aHookMayInterruptCancelEvictAndThrow() {

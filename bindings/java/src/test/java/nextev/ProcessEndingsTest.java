@@ -89,9 +89,68 @@ class ProcessEndingsTest {
 
     @Test
     void aProcessThatWasCancelledBeforeItsStartNeverRuns() {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
         spawn(() -> log.add("ran")).cancel();
         sim.run();
         assertEquals(List.of(), log);
+        for (Thread thread : Thread.getAllStackTraces().keySet())
+            assertTrue(before.contains(thread) || !thread.getName().startsWith("nextev"));
+    }
+
+    @Test
+    void anEventThatInterruptsItsThreadStopsTheRunAndThatThreadIsNotLeft() {
+        Thread[] driver = new Thread[1];
+        sim.calendar().postEvent(() -> driver[0] = Thread.currentThread(), null, 1);
+        sim.calendar().postEvent(() -> driver[0].interrupt(), null, 2);
+        spawn(() -> sim.hold(3));
+        assertEquals(Outcome.STOPPED, sim.run());
+        assertTrue(Thread.interrupted());
+        assertTrue(driver[0] == Thread.currentThread() || !driver[0].isAlive());
+    }
+
+    void useForEver() {
+        desk.use(1);
+        useForEver();
+    }
+
+    @Test
+    void anEndlessRecursionComesOutOfTheRun() {
+        spawn(this::useForEver);
+        assertThrows(StackOverflowError.class, sim::run);
+        assertEquals(0, sim.processes() + desk.busy() + sim.calendar().size());
+    }
+
+    @Test
+    void aCancelCallbackMayCloseOutsideARun() {
+        waitsForEver(() -> log.add("unwound"));
+        sim.run();
+        sim.calendar().postEvent(null, sim::close, 1).cancel();
+        assertEquals(List.of("unwound"), log);
+        assertThrows(IllegalStateException.class, () -> sim.spawn(() -> {}));
+    }
+
+    @Test
+    void endlessRunsOnEveryCoreLeaveRoomForAnother() throws InterruptedException {
+        int cores = Runtime.getRuntime().availableProcessors();
+        CountDownLatch areRunning = new CountDownLatch(cores);
+        List<Thread> callers = new ArrayList<>();
+        for (int i = 0; i < cores; i++) {
+            callers.add(new Thread(() -> {
+                try (Simulation endless = new Simulation()) {
+                    endless.spawn(() -> {
+                        areRunning.countDown();
+                        while (true) endless.hold(1);
+                    });
+                    endless.run();
+                }
+            }));
+        }
+        callers.forEach(Thread::start);
+        areRunning.await();
+        spawn(() -> sim.hold(1));
+        assertEquals(Outcome.DONE, sim.run());
+        callers.forEach(Thread::interrupt);
+        for (Thread caller : callers) caller.join();
     }
 
     @Test

@@ -10,6 +10,7 @@ public final class Calendars {
     public interface Access {
         Handle handle(Object calendar);
         long now(Object calendar);
+        void close(Object calendar);
         void stopWhen(Object calendar, BooleanSupplier test);
         void runNextIf(Object calendar, Predicate<Object> suits);
     }
@@ -30,6 +31,11 @@ public final class Calendars {
     /** As bits, even once it is closed. */
     public static long now(Object calendar) {
         return access.now(calendar);
+    }
+
+    /** Closes one that does not run, even from one of its callbacks. */
+    public static void close(Object calendar) {
+        access.close(calendar);
     }
 
     /** Has each run stop before any event at which the test holds. */

@@ -9,6 +9,7 @@ abstract class EventHolder implements CalendarCallback {
     private final CalendarCallback onCancel = this::noteCancelled;
     /** Null while it has no event. */
     private EventToken token;
+    private boolean isMoving;
 
     EventHolder(Scheduler scheduler) {
         this.scheduler = scheduler;
@@ -28,10 +29,13 @@ abstract class EventHolder implements CalendarCallback {
     final void postAt(double time) {
         if (scheduler.isDiscarding())
             cancelEvent();
-        else if (token == null)
+        else if (token == null || !move(time))
             token = scheduler.calendar.postEvent(this, onCancel, time);
-        else
-            token.reschedule(time);
+    }
+
+    /** Whether it is moving its event itself, as the user may do too. */
+    final boolean isMoving() {
+        return isMoving;
     }
 
     final void postNow() {
@@ -46,9 +50,19 @@ abstract class EventHolder implements CalendarCallback {
 
     @Override
     public final void execute() {
-        if (token == null) return;
+        // The same-time statistic runs just before this, and may have replaced the event.
+        if (token == null || token.isPending()) return;
         token = null;
         scheduler.hook.tellAfter(this::run);
+    }
+
+    private boolean move(double time) {
+        isMoving = true;
+        try {
+            return token.reschedule(time);
+        } finally {
+            isMoving = false;
+        }
     }
 
     private void noteCancelled() {

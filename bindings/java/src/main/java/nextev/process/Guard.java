@@ -23,7 +23,8 @@ public final class Guard implements AutoCloseable {
     }
 
     /**
-     * {@return why the request ended, or {@link Wake#PREEMPTED} if the servers were taken since}
+     * {@return why the request ended, or {@link Wake#PREEMPTED} if the servers were taken since} If
+     * a reset or a close of the simulation has taken them, it is {@link Wake#REFUSED}.
      */
     public Wake why() {
         if (settled != null) return settled;

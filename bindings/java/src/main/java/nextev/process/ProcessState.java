@@ -8,7 +8,9 @@ import nextev.internal.Failures;
 final class ProcessState extends EventHolder {
     /** A cancelled process that starts more waits than this is taken to be catching them all. */
     private static final int MOST_WAITS_WHEN_CANCELLED = 1000;
+    private static final int WAITS_BETWEEN_STACK_CHECKS = 32;
 
+    final long number;
     final Turn turn;
     final Set<Join> joiners = new LinkedHashSet<>();
     final Set<ServerWait> requests = new LinkedHashSet<>();
@@ -21,10 +23,12 @@ final class ProcessState extends EventHolder {
     /** Null unless it is waiting. */
     private Wait wait;
     private boolean hasReturned;
+    private int waits;
     private int waitsWhenCancelled;
 
     ProcessState(Scheduler scheduler, long number, Runnable body) {
         super(scheduler);
+        this.number = number;
         this.body = body;
         turn = new Turn(Threads.create("nextev-process-" + number, this::live));
     }
@@ -95,11 +99,18 @@ final class ProcessState extends EventHolder {
         if (stage != Stage.CANCELLED) return;
         if (waitsWhenCancelled++ < MOST_WAITS_WHEN_CANCELLED) throw new Cancellation();
         end(new IllegalStateException(
-                this + " goes on catching the Error that cancels it, at " +
-                WaitReport.placeOf(this) +
-                ", so it is parked for good; catch only Exception, or throw the Error on"));
+                    this + " goes on catching the Error that cancels it, at " +
+                    WaitReport.placeOf(this) +
+                    ", so it is parked for good; catch only Exception, or throw the Error on"),
+            false);
         turn.await();
         throw new AssertionError("a process that has ended was given the turn");
+    }
+
+    /** On its own thread, before each wait. */
+    void requireHeadroom() {
+        Headroom.requireHeap();
+        if (++waits % WAITS_BETWEEN_STACK_CHECKS == 0) Headroom.requireStack();
     }
 
     /** Whether its event needs none of the user's code but the process's own. */
@@ -142,13 +153,21 @@ final class ProcessState extends EventHolder {
         }
         body = null;
         hasReturned = stage == Stage.RUNNING && thrown == null;
-        scheduler.threads.noteEnding(turn.thread);
-        end(Cancellation.failureIn(thrown));
+        end(thrown, true);
     }
 
-    private void end(Throwable failure) {
-        become(Stage.ENDED);
-        Throwable another = Failures.of(() -> scheduler.noteEnd(this));
-        scheduler.turns.passOnForGood(Failures.both(failure, another));
+    /** It passes the turn on, whatever else goes wrong. */
+    private void end(Throwable thrown, boolean threadEnds) {
+        Throwable failure = thrown;
+        try {
+            failure = Cancellation.failureIn(thrown);
+            if (threadEnds) scheduler.threads.noteEnding(turn.thread);
+            become(Stage.ENDED);
+            scheduler.noteEnd(this);
+        } catch (Throwable another) {
+            failure = Failures.both(failure, another);
+        } finally {
+            scheduler.turns.passOnForGood(failure);
+        }
     }
 }

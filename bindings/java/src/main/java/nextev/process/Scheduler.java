@@ -1,9 +1,8 @@
 package nextev.process;
 
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Set;
+import java.util.Comparator;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import nextev.internal.Calendars;
 import nextev.internal.Failures;
@@ -16,7 +15,8 @@ final class Scheduler {
     final Turns turns = new Turns(calendar, hook, threads);
     final Waitables waitables = new Waitables();
     /** In the order in which they were spawned. */
-    final Set<ProcessState> living = new LinkedHashSet<>();
+    final NavigableSet<ProcessState> living =
+            new TreeSet<>(Comparator.comparingLong(process -> process.number));
 
     private long spawned;
     private boolean isDiscarding;
@@ -26,7 +26,13 @@ final class Scheduler {
     private volatile boolean isClosed;
 
     Scheduler() {
-        Calendars.stopWhen(calendar, () -> shouldClose || turns.isCallerInterrupted());
+        Calendars.stopWhen(calendar, this::mustStop);
+    }
+
+    /** A run asks this before each event. */
+    private boolean mustStop() {
+        if (turns.isOnDriver()) turns.letOthersRun();
+        return shouldClose || turns.isCallerInterrupted();
     }
 
     double now() {
@@ -47,6 +53,8 @@ final class Scheduler {
         ProcessState process = presentProcess("wait");
         process.throwIfCancelled();
         if (hook.isTelling()) throw new IllegalStateException("a trace hook cannot wait");
+        process.requireHeadroom();
+        turns.letOthersRun();
         return process;
     }
 
@@ -54,12 +62,14 @@ final class Scheduler {
         ProcessState process = turns.presentProcess();
         if (process != null) return process;
         requireOpen();
-        throw new IllegalStateException("only a process of this simulation can " + deed +
-                                        "; give the code to its spawn()");
+        throw new IllegalStateException(
+                "only a process of the same simulation can " + deed +
+                ", and not an event, another thread or a process of another simulation");
     }
 
     ProcessState spawn(Runnable body) {
         requireOpen();
+        Headroom.requireHeap();
         ProcessState process = new ProcessState(this, ++spawned, body);
         // A virtual thread starts when it first runs. The JVM may refuse any other, and should do
         // so here, where nothing has changed yet.
@@ -88,6 +98,7 @@ final class Scheduler {
 
     void noteEnd(ProcessState process) {
         living.remove(process);
+        for (ServerWait leftOpen : process.requests) waitables.keep(leftOpen.servers);
         while (!process.joiners.isEmpty())
             process.joiners.iterator().next().end(process.outcomeForJoiners());
     }
@@ -113,8 +124,11 @@ final class Scheduler {
 
     void reset(Runnable resetCalendar) {
         drive(() -> discardAll(() -> {
-                  resetCalendar.run();
-                  waitables.all().forEach(Waitable::reset);
+                  try {
+                      resetCalendar.run();
+                  } finally {
+                      waitables.all().forEach(Waitable::reset);
+                  }
               }));
     }
 
@@ -140,7 +154,7 @@ final class Scheduler {
 
     private void closeNow() {
         discardAll(() -> {
-            calendar.closeItself();
+            Calendars.close(calendar);
             isClosed = true;
             waitables.all().forEach(Waitable::close);
         });
@@ -150,16 +164,9 @@ final class Scheduler {
     private void discardAll(Runnable rest) {
         isDiscarding = true;
         Throwable failure = null;
-        // A finally block may spawn more.
-        while (!living.isEmpty()) {
-            List<ProcessState> all = new ArrayList<>(living);
-            // The newest first, since it may use what the one that spawned it is about to close.
-            for (int i = all.size() - 1; i >= 0; i--) {
-                ProcessState process = all.get(i);
-                if (process.isAlive())
-                    failure = Failures.both(failure, Failures.of(() -> cancel(process)));
-            }
-        }
+        // The newest first, since it may use what the one that spawned it is about to close.
+        while (!living.isEmpty())
+            failure = Failures.both(failure, Failures.of(() -> cancel(living.last())));
         failure = Failures.both(failure, Failures.of(rest));
         isDiscarding = false;
         Failures.rethrow(failure);

@@ -123,8 +123,7 @@ final class ServersState extends Waitable {
     }
 
     /**
-     * Nobody in line fits until this is done, so a victim whose wait leaves the line serves nobody
-     * too soon.
+     * Ending a victim's wait tries to serve the line, which does nothing while too many are busy.
      */
     private void evictTheExcess() {
         while (busy > onDuty) evict(resource.nextVictim().entity());

@@ -14,8 +14,9 @@ public final class SimProcess {
     }
 
     /**
-     * Ends the process's present wait with {@link Wake#INTERRUPTED}. If that wait is over already,
-     * it ends the next one, even one that could succeed at once. Each call ends one wait.
+     * Ends the process's present wait with {@link Wake#INTERRUPTED}. If the process is running, or
+     * has been woken and has yet to run, it ends its next wait, even one that could succeed at
+     * once. Each call ends one wait.
      *
      * @return false if the process has ended
      */

@@ -2,13 +2,13 @@ package nextev.process;
 
 import java.util.Objects;
 import nextev.Calendar;
-import nextev.NativeObject;
 
 /**
  * A calendar that runs processes. A process is a {@link Runnable}, and a wait is an ordinary call
  * that blocks it. Whatever is spawned or woken runs at the present time, behind the events that are
  * pending then. A wait that can succeed at once, with nobody ahead of it, does not block. Waiting
- * outside a process of this simulation throws {@link IllegalStateException}.
+ * outside a process of this simulation throws {@link IllegalStateException}, and a negative length
+ * or patience throws {@link nextev.TimeInconsistencyException}.
  *
  * <p>Each process has a thread, which is virtual from Java 21 on. Only one process or event runs at
  * a time, so a model needs no locks, and its results never depend on how threads are scheduled. An
@@ -21,7 +21,7 @@ import nextev.NativeObject;
  * <p>Close a simulation when you are done with it. Its threads never keep the JVM from exiting, but
  * until then they keep the whole model in memory.
  */
-public final class Simulation implements NativeObject {
+public final class Simulation implements AutoCloseable {
     final Scheduler scheduler = new Scheduler();
 
     /** A simulation at time 0. */
@@ -31,7 +31,8 @@ public final class Simulation implements NativeObject {
      * {@return its calendar, for events, levels and lists} That has {@link nextev.Clock#F64}, and
      * the events of processes have priority 0. A process whose event is cancelled is cancelled too.
      * Running, stopping, resetting or closing the calendar does the same as here, and popping an
-     * event is refused.
+     * event is refused. It is always interruptible. Its trace hook hears that the event of a
+     * process runs once that process's wait is over, and before the process goes on.
      */
     public Calendar calendar() {
         return scheduler.calendar;
@@ -47,7 +48,8 @@ public final class Simulation implements NativeObject {
      *
      * @param body all that the process does
      * @return its handle
-     * @throws OutOfMemoryError if the JVM gives no more threads; nothing has changed then
+     * @throws OutOfMemoryError if the JVM gives no more threads, or the heap is nearly full;
+     *         nothing has changed then
      */
     public SimProcess spawn(Runnable body) {
         return new SimProcess(scheduler.spawn(Objects.requireNonNull(body, "the body is null")));
@@ -115,7 +117,7 @@ public final class Simulation implements NativeObject {
 
     /**
      * Ends the run once the present process waits, or the present event ends. Any thread may call
-     * it.
+     * it. It has no effect outside a run.
      */
     public void stop() {
         calendar().stop();
@@ -139,8 +141,9 @@ public final class Simulation implements NativeObject {
     /**
      * {@return why a model is stuck} For each line of the source at which processes are {@linkplain
      * #blocked blocked}, it tells how many they are, since when the first has been, and what they
-     * wait for. It also tells of guards that a process has left open at its end. It is empty if
-     * there is neither. The text is for people to read, and its wording may change.
+     * wait for. It also tells of guards that are still held, though their process has ended and
+     * none has taken them over. It is empty if there is neither. The text is for people to read,
+     * and its wording may change.
      */
     public String reportWaits() {
         return WaitReport.of(scheduler);

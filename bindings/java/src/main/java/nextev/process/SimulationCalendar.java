@@ -107,10 +107,6 @@ final class SimulationCalendar extends Calendar {
         return hasEvent;
     }
 
-    void closeItself() {
-        super.close();
-    }
-
     private Outcome drive(Supplier<Outcome> run) {
         Outcome[] outcome = new Outcome[1];
         scheduler.drive(() -> outcome[0] = run.get());

@@ -27,7 +27,9 @@ final class TraceHook {
             // As on any calendar, a reset or a close drops events in silence.
             if (scheduler.isDiscarding()) return;
             untold.add(() -> hook.accept(action, event));
-            if (!(event.process() instanceof EventHolder)) tell();
+            boolean mustWait = event.process() instanceof EventHolder holder &&
+                               (action != Calendar.Action.RESCHEDULE || holder.isMoving());
+            if (!mustWait) tell();
         };
     }
 

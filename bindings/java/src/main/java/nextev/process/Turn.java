@@ -41,7 +41,7 @@ final class Turn {
     void await() {
         assert Thread.currentThread() == thread;
         while (!isGiven) {
-            LockSupport.park(this);
+            park();
             if (thread.isInterrupted()) {
                 keepsInterrupt = true;
                 Thread.interrupted();
@@ -54,7 +54,18 @@ final class Turn {
         }
     }
 
-    /** It reads the flag first, since {@link #await} clears that last. */
+    private void park() {
+        try {
+            LockSupport.park(this);
+        } catch (StackOverflowError tooDeep) {
+            // A virtual thread with a very deep stack cannot park, and must not go on out of turn.
+            while (!isGiven) Thread.onSpinWait();
+        }
+    }
+
+    /**
+     * {@link #await} notes an interrupt before it clears the flag, so this reads the flag first.
+     */
     boolean isInterrupted() {
         return thread.isInterrupted() || keepsInterrupt;
     }

@@ -1,5 +1,6 @@
 package nextev.process;
 
+import java.util.concurrent.locks.LockSupport;
 import nextev.Calendar;
 import nextev.internal.Calendars;
 import nextev.internal.Failures;
@@ -13,6 +14,9 @@ import nextev.internal.Failures;
  * it gives the turn back.
  */
 final class Turns {
+    private static final int EVENTS_BETWEEN_LOOKS_AT_THE_CLOCK = 256;
+    private static final long NANOSECONDS_BETWEEN_PAUSES = 10_000_000;
+
     private final Calendar calendar;
     private final TraceHook hook;
     private final Threads threads;
@@ -26,6 +30,8 @@ final class Turns {
     private Turn home;
     private boolean isUnwinding;
     private boolean isTakingNext;
+    private int events;
+    private long pausedAt = System.nanoTime();
     /** It goes home with the turn. */
     private Throwable failure;
 
@@ -36,7 +42,23 @@ final class Turns {
     }
 
     boolean isCallerInterrupted() {
-        return caller.isInterrupted();
+        // An event cannot tell whether its thread is the caller's.
+        return caller.isInterrupted() || driver.isInterrupted();
+    }
+
+    boolean isOnDriver() {
+        return Thread.currentThread() == driver.thread;
+    }
+
+    /**
+     * The JVM never preempts a virtual thread, so a long run would starve all others. A mere yield
+     * does not let them in.
+     */
+    void letOthersRun() {
+        if (!Threads.ARE_VIRTUAL || ++events % EVENTS_BETWEEN_LOOKS_AT_THE_CLOCK != 0) return;
+        if (System.nanoTime() - pausedAt < NANOSECONDS_BETWEEN_PAUSES) return;
+        LockSupport.parkNanos(50_000);
+        pausedAt = System.nanoTime();
     }
 
     /** The process whose thread calls this, or null. */
@@ -59,6 +81,7 @@ final class Turns {
         }
         driver = new Turn(Threads.create("nextev-driver", () -> {
             failure = Failures.of(work);
+            if (Thread.interrupted()) caller.thread.interrupt();
             caller.give();
         }));
         driver.start();
@@ -86,13 +109,16 @@ final class Turns {
 
     /** On the process's thread. Returns when it has the turn again. */
     void suspend(ProcessState process) {
-        if (passOn(process)) process.turn.await();
+        Turn next = nextTurn();
+        if (next == process.turn) return;
+        passTo(next);
+        process.turn.await();
     }
 
     /** On the thread of a process that has ended. */
     void passOnForGood(Throwable thrown) {
         failure = thrown;
-        passOn(null);
+        passTo(nextTurn());
     }
 
     private Throwable visit(ProcessState process, Turn visitor, boolean unwinds) {
@@ -114,21 +140,26 @@ final class Turns {
         }
     }
 
-    /** Says whether the turn has gone to another thread, and not to {@code own} again. */
-    private boolean passOn(ProcessState own) {
+    /** Who runs next, now that the running process has stopped. */
+    private Turn nextTurn() {
         running = null;
+        if (failure != null || isUnwinding || hook.hasUntold()) return home;
         try {
-            if (failure == null && !isUnwinding && !hook.hasUntold()) takeNext();
-            ProcessState next = running;
-            if (next != null) {
-                if (next != own) next.turn.give();
-                return next != own;
-            }
+            takeNext();
         } catch (Throwable thrown) {
             failure = thrown;
+            return home;
         }
-        home.give();
-        return true;
+        return running == null ? home : running.turn;
+    }
+
+    private void passTo(Turn next) {
+        try {
+            next.give();
+        } catch (OutOfMemoryError notStarted) {
+            failure = notStarted;
+            home.give();
+        }
     }
 
     /** Makes the next event's process the running one, if the run would come to that now. */

@@ -46,6 +46,7 @@ final class WaitReport {
     static Place placeOf(ProcessState process) {
         boolean hasSeenOurs = false;
         for (StackTraceElement frame : process.turn.thread.getStackTrace()) {
+            if (frame.getClassName().contains("$$Lambda")) continue;
             boolean isOurs = frame.getClassName().startsWith(OWN_PACKAGE);
             // A process that is a method reference to a wait has no frame of the user's.
             if (isOurs && frame.getMethodName().equals("live")) break;

@@ -2,7 +2,9 @@ package nextev.process;
 
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * All that was made on a simulation, in that order. The references are weak, since a model may make
@@ -10,6 +12,7 @@ import java.util.List;
  */
 final class Waitables {
     private final List<WeakReference<Waitable>> references = new ArrayList<>();
+    private final Set<Waitable> kept = new HashSet<>();
     private int sweepAt = 16;
 
     void add(Waitable it) {
@@ -18,6 +21,11 @@ final class Waitables {
             sweepAt = 16 + 2 * references.size();
         }
         references.add(new WeakReference<>(it));
+    }
+
+    /** For one that a report must find, whatever the collector does. */
+    void keep(Waitable it) {
+        kept.add(it);
     }
 
     List<Waitable> all() {
