@@ -59,18 +59,34 @@ struct ReplicatedBank {
     }
 };
 
+inline uint64_t digest_of(const nextev::results &all, uint64_t digest = 0) {
+    for (const double wait : all.values("wait")) absorb(digest, std::bit_cast<uint64_t>(wait));
+    return digest;
+}
+
+// Two threads that share nothing show what the machine's second core is worth.
+inline uint64_t in_two_halves(uint64_t count) {
+    const auto part = [](uint64_t first, uint64_t end) {
+        return nextev::replicate({.count = end - first, .first = first, .threads = 1},
+                                 ReplicatedBank::run);
+    };
+    if (count < 2) return digest_of(part(0, count));
+    nextev::results second;
+    std::thread other([&] { second = part(count / 2, count); });
+    const nextev::results first = part(0, count / 2);
+    other.join();
+    return digest_of(second, digest_of(first));
+}
+
 inline void experiments() {
     const auto on = [](int threads) -> Turn {
         return [threads](uint64_t count) {
-            const nextev::results all =
-                nextev::replicate({.count = count, .threads = threads}, ReplicatedBank::run);
-            uint64_t digest = 0;
-            for (const double wait : all.values("wait"))
-                absorb(digest, std::bit_cast<uint64_t>(wait));
-            return digest;
+            return digest_of(
+                nextev::replicate({.count = count, .threads = threads}, ReplicatedBank::run));
         };
     };
-    std::vector<Contender> all{{"two threads", on(2)}, {"one thread", on(1), true}};
+    std::vector<Contender> all{
+        {"two threads", on(2)}, {"one thread", on(1), true}, {"two halves by hand", in_two_halves}};
     compete(all, 20, scaled(200'000) / 10);
     print_row("A replication of 1,000 customers", 0, all);
 

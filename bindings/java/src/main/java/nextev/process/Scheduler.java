@@ -123,13 +123,14 @@ final class Scheduler {
     }
 
     void reset(Runnable resetCalendar) {
-        drive(() -> discardAll(() -> {
-                  try {
-                      resetCalendar.run();
-                  } finally {
-                      waitables.all().forEach(Waitable::reset);
-                  }
-              }));
+        Runnable resetTheRest = () -> {
+            try {
+                resetCalendar.run();
+            } finally {
+                waitables.all().forEach(Waitable::reset);
+            }
+        };
+        drive(() -> discardAll(resetTheRest));
     }
 
     /** If a call is under way, that closes the simulation before it returns. */
