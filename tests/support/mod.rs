@@ -77,7 +77,7 @@ pub fn complaint(mut compiler: Command, flags: &[&str], code: &str) -> String {
 const SUITES: [&str; 5] = ["plain", "valgrind", "asan", "clang", "new-gcc"];
 
 /// Compiles nextev's headers once for a whole suite, since reading them is a third of a build.
-fn precompiled(compiler: &Command, standard: &str, variant: &str) -> PathBuf {
+fn precompiled(compiler: &Command, flags: &[&str], standard: &str, variant: &str) -> PathBuf {
     static DONE: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     let header = Path::new(SCRATCH).join(format!("precompiled.{standard}.{variant}.hpp"));
     let mut done = DONE.lock().unwrap();
@@ -85,7 +85,7 @@ fn precompiled(compiler: &Command, standard: &str, variant: &str) -> PathBuf {
         let name = if standard == "c++20" { "nextev/process.hpp" } else { "nextev.hpp" };
         std::fs::write(&header, format!("#include <{name}>\n")).unwrap();
         let mut command = Command::new(compiler.get_program());
-        command.args(compiler.get_args()).args(["-c", "-x", "c++-header"]).arg(&header);
+        command.args(compiler.get_args()).args(flags).args(["-c", "-x", "c++-header"]).arg(&header);
         output(command.arg("-o").arg(header.with_extension("hpp.gch")));
     }
     header
@@ -112,16 +112,18 @@ pub fn build(source: &Path, variant: &str, flags: &[&str]) -> PathBuf {
     if name.starts_with("no_exceptions") {
         command.args(["-fno-exceptions", "-fno-rtti"]);
     }
-    command.args(flags).arg("-pthread");
+    command.arg("-pthread");
     let is_of_a_suite = source.starts_with("tests/cpp") && SUITES.contains(&variant);
     // A test that defines a macro must do so before the headers are read.
-    let is_plain = !name.starts_with("no_exceptions")
-        && !std::fs::read_to_string(source).unwrap().contains("#define");
-    if is_of_a_suite && is_plain {
-        let header = precompiled(&command, standard, variant);
+    let is_plain = || {
+        !name.starts_with("no_exceptions")
+            && !std::fs::read_to_string(source).unwrap().contains("#define")
+    };
+    if is_of_a_suite && is_plain() {
+        let header = precompiled(&command, flags, standard, variant);
         command.arg("-include").arg(header);
     }
-    command.arg(source).arg("-o").arg(&program).arg("-L").arg(&*RELEASE);
+    command.arg(source).args(flags).arg("-o").arg(&program).arg("-L").arg(&*RELEASE);
     command.args(["-lnextev", "-lm"]).arg(format!("-Wl,-rpath,{}", RELEASE.display()));
     output(&mut command);
     program
