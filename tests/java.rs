@@ -68,15 +68,17 @@ fn junit_passes_and_the_jar_is_all_that_a_program_needs() {
         output(&mut Command::new(build("bindings/c/examples/call_centre.c".as_ref(), "java", &[])));
     let twins = build("tests/java/processes/twins.cpp".as_ref(), "java", &["-O0"]);
     let stories = output(Command::new(twins).arg(TWIN_SEEDS));
+    // The first JDK's run builds everything, and the others only run its tests.
+    let mut goal = "package";
     for jdk in jdks() {
         println!("On {}", jdk.display());
         let bin = jdk.join("bin");
         let with_jdk = |directory: &Path, script: &str| {
             shell(directory, &format!("PATH='{}':$PATH; {script}", bin.display()))
         };
-        let maven =
-            format!("mvn --batch-mode -f tests/java -Djvm='{}/java' package", bin.display());
-        let log = shell(".".as_ref(), &format!("{maven} 2>&1"));
+        let maven = format!("mvn --batch-mode -f tests/java -Djvm='{}/java'", bin.display());
+        let log = shell(".".as_ref(), &format!("{maven} {goal} 2>&1"));
+        goal = "--projects :nextev-ssj --also-make -Dexec.skip test";
         assert!(log.contains("Running nextev.SafetyTest") && log.contains("Running nextev.ssj"));
         // The JVM writes what -Xcheck:jni finds to its own output, where Maven does not expect it.
         assert!(!log.contains("Corrupted") && !log.contains("in native method"), "{log}");
