@@ -49,9 +49,9 @@ fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str, are_virt
 
     assert!(run(&format!("{java} Garage")).starts_with("What a third mechanic saves"));
     assert_eq!(run(&format!("{java} Unclosed")), "2 left\n");
-    if are_virtual {
-        assert_eq!(run(&format!("{java} -Xmx32m FullHeap")), "full\n");
-    } else {
+    let ways_to_fill = if are_virtual { 4 } else { 3 };
+    assert_eq!(run(&format!("{java} -Xmx32m FullHeap")), "closed\n".repeat(ways_to_fill));
+    if !are_virtual {
         // A few such stacks fill the address space.
         let limited =
             format!("ulimit -v 24000000; {java} -Xmx256m -Xss1g -Xlog:disable NoMoreThreads");

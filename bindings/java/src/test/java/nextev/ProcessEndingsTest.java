@@ -10,6 +10,8 @@ import nextev.process.*;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** However a process or a run ends, nothing hangs and no thread is left behind. */
 @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -108,16 +110,48 @@ class ProcessEndingsTest {
         assertTrue(driver[0] == Thread.currentThread() || !driver[0].isAlive());
     }
 
-    void useForEver() {
-        desk.use(1);
-        useForEver();
+    void useAtEvery(int calls, int depth) {
+        if (depth % calls == 0) desk.use(1);
+        useAtEvery(calls, depth + 1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 10, 20, 30, 100})
+    void anEndlessRecursionComesOutOfTheRun(int callsBetweenWaits) {
+        spawn(() -> useAtEvery(callsBetweenWaits, 0));
+        assertThrows(StackOverflowError.class, sim::run);
+        assertEquals(0, sim.processes() + desk.busy() + sim.calendar().size());
+    }
+
+    void holdOnTheWayDown(int depth) {
+        if (depth == 0) return;
+        // Enough real time must pass for the run to pause.
+        long until = System.nanoTime() + 10_000;
+        while (System.nanoTime() < until) Thread.onSpinWait();
+        sim.hold(1);
+        holdOnTheWayDown(depth - 1);
     }
 
     @Test
-    void anEndlessRecursionComesOutOfTheRun() {
-        spawn(this::useForEver);
-        assertThrows(StackOverflowError.class, sim::run);
-        assertEquals(0, sim.processes() + desk.busy() + sim.calendar().size());
+    void aPauseUnderADeepStackIsNotFelt() {
+        spawn(() -> holdOnTheWayDown(6000));
+        assertEquals(Outcome.DONE, sim.run());
+        assertEquals(6000, sim.now());
+    }
+
+    @Test
+    void aResetCancelsWhatTheSameTimeStatisticSpawnsMeanwhile() {
+        spawn(() -> {});
+        sim.run();
+        sim.calendar().setSameTimeEventStatistic(count -> {
+            log.add("told");
+            spawn(() -> log.add("ran"));
+        });
+        sim.reset();
+        sim.calendar().setSameTimeEventStatistic(null);
+        assertEquals(0, sim.processes());
+        sim.run();
+        assertEquals(List.of("told"), log);
     }
 
     @Test
@@ -129,8 +163,9 @@ class ProcessEndingsTest {
         assertThrows(IllegalStateException.class, () -> sim.spawn(() -> {}));
     }
 
-    @Test
-    void endlessRunsOnEveryCoreLeaveRoomForAnother() throws InterruptedException {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void endlessRunsOnEveryCoreLeaveRoomForAnother(boolean isFlagSet) throws InterruptedException {
         int cores = Runtime.getRuntime().availableProcessors();
         CountDownLatch areRunning = new CountDownLatch(cores);
         List<Thread> callers = new ArrayList<>();
@@ -138,6 +173,7 @@ class ProcessEndingsTest {
             callers.add(new Thread(() -> {
                 try (Simulation endless = new Simulation()) {
                     endless.spawn(() -> {
+                        if (isFlagSet) Thread.currentThread().interrupt();
                         areRunning.countDown();
                         while (true) endless.hold(1);
                     });

@@ -10,7 +10,7 @@ final class ConditionState extends Waitable {
     final WaitingLine<Wait> line = WaitLine.on(scheduler);
     final TestLine tests = new TestLine(scheduler);
     private final Set<Wait> plainWaits = new LinkedHashSet<>();
-    /** Held so that the collector has no say in whether a round starts. */
+    /** Strong references, so that garbage collection cannot change which rounds start. */
     private final Set<Waitable> watched = new LinkedHashSet<>();
 
     ConditionState(Scheduler scheduler) {

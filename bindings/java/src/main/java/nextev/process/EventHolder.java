@@ -33,7 +33,7 @@ abstract class EventHolder implements CalendarCallback {
             token = scheduler.calendar.postEvent(this, onCancel, time);
     }
 
-    /** Whether it is moving its event itself, as the user may do too. */
+    /** True while this class, and not the user, reschedules the event. */
     final boolean isMoving() {
         return isMoving;
     }

@@ -1,37 +1,42 @@
 package nextev.process;
 
-import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
+import nextev.internal.Failures;
 
 /**
- * Makes a model that runs away fail at the start of a wait. Were the stack or the heap to run out
- * while the turn is being passed, nobody would have it, and the run would hang.
+ * Passing the turn takes stack and heap. If either ran out just then, nobody would have the turn,
+ * and the run would hang. So each wait checks for both at its start, where it can still fail.
  */
 final class Headroom {
-    /** Enough for a switch of threads, and for what a recursion adds between two checks. */
-    private static final int SPARE_FRAMES = 256;
-    /** The collector frees memory in regions, of which this makes a few. */
+    /** Enough for the calls that a wait makes. */
+    private static final int SPARE_FRAMES = 96;
+    /** Enough to free several of the collector's regions. */
     private static final int SPARE_BYTES =
             (int)Math.min(Math.max(4 << 20, Runtime.getRuntime().maxMemory() / 512), 128 << 20);
 
-    /** The JVM takes this back before it runs out. It is null until the first check. */
-    private static volatile SoftReference<byte[]> spareHeap;
+    /** The JVM frees this before it runs out, which lets a wait finish and warns the next. */
+    private static volatile SoftReference<byte[]> spare = new SoftReference<>(null);
+    /** For a model that fills the heap between two waits, and so uses up the spare too. */
+    private static volatile byte[] reserve;
     /** Keeps the compiler from dropping {@link #descend}. */
     private static long unused;
 
     private Headroom() {}
 
-    /**
-     * Throws {@link OutOfMemoryError} if the heap is nearly full. A virtual thread needs it to
-     * wait.
-     */
+    /** Throws {@link OutOfMemoryError} if the heap is nearly full. */
     static void requireHeap() {
-        SoftReference<byte[]> spare = spareHeap;
-        if (!Threads.ARE_VIRTUAL || (spare != null && spare.get() != null)) return;
-        // What was just taken back would fit again, so there must be room for as much besides.
-        byte[] besides = new byte[spare == null ? 0 : SPARE_BYTES];
-        spareHeap = new SoftReference<>(new byte[SPARE_BYTES]);
-        Reference.reachabilityFence(besides);
+        if (reserve != null && spare.get() != null) return;
+        // The spare that was just freed would always fit again, so ask for both.
+        byte[] nextReserve = new byte[SPARE_BYTES];
+        spare = new SoftReference<>(new byte[SPARE_BYTES]);
+        reserve = nextReserve;
+    }
+
+    /** Gives what the work throws, or null. If it has filled the heap, this frees the reserve. */
+    static Throwable failureOf(Runnable work) {
+        Throwable failure = Failures.of(work);
+        if (failure instanceof OutOfMemoryError) reserve = null;
+        return failure;
     }
 
     /** Throws {@link StackOverflowError} if the stack is nearly full. */

@@ -8,7 +8,6 @@ import nextev.internal.Failures;
 final class ProcessState extends EventHolder {
     /** A cancelled process that starts more waits than this is taken to be catching them all. */
     private static final int MOST_WAITS_WHEN_CANCELLED = 1000;
-    private static final int WAITS_BETWEEN_STACK_CHECKS = 32;
 
     final long number;
     final Turn turn;
@@ -23,7 +22,6 @@ final class ProcessState extends EventHolder {
     /** Null unless it is waiting. */
     private Wait wait;
     private boolean hasReturned;
-    private int waits;
     private int waitsWhenCancelled;
 
     ProcessState(Scheduler scheduler, long number, Runnable body) {
@@ -107,13 +105,7 @@ final class ProcessState extends EventHolder {
         throw new AssertionError("a process that has ended was given the turn");
     }
 
-    /** On its own thread, before each wait. */
-    void requireHeadroom() {
-        Headroom.requireHeap();
-        if (++waits % WAITS_BETWEEN_STACK_CHECKS == 0) Headroom.requireStack();
-    }
-
-    /** Whether its event needs none of the user's code but the process's own. */
+    /** Whether its event can run on another process's thread. A test must run on the driver. */
     boolean hasPlainEvent() {
         return !(wait instanceof TestWait);
     }
@@ -145,18 +137,13 @@ final class ProcessState extends EventHolder {
     /** All that its thread does. */
     private void live() {
         turn.await();
-        Throwable thrown = null;
-        try {
-            if (stage == Stage.RUNNING) body.run();
-        } catch (Throwable any) {
-            thrown = any;
-        }
+        Throwable thrown = stage == Stage.RUNNING ? Headroom.failureOf(body) : null;
         body = null;
         hasReturned = stage == Stage.RUNNING && thrown == null;
         end(thrown, true);
     }
 
-    /** It passes the turn on, whatever else goes wrong. */
+    /** It passes the turn on, even if ending the process throws. */
     private void end(Throwable thrown, boolean threadEnds) {
         Throwable failure = thrown;
         try {

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import nextev.internal.Calendars;
 import nextev.internal.Failures;
 
@@ -18,6 +19,7 @@ final class Scheduler {
     final NavigableSet<ProcessState> living =
             new TreeSet<>(Comparator.comparingLong(process -> process.number));
 
+    private final Pauses pauses = new Pauses();
     private long spawned;
     private boolean isDiscarding;
     /** Whether a call is under way in which the user's code may run. */
@@ -31,7 +33,7 @@ final class Scheduler {
 
     /** A run asks this before each event. */
     private boolean mustStop() {
-        if (turns.isOnDriver()) turns.letOthersRun();
+        if (turns.isOnDriver()) pauses.pauseIfDue();
         return shouldClose || turns.isCallerInterrupted();
     }
 
@@ -53,8 +55,9 @@ final class Scheduler {
         ProcessState process = presentProcess("wait");
         process.throwIfCancelled();
         if (hook.isTelling()) throw new IllegalStateException("a trace hook cannot wait");
-        process.requireHeadroom();
-        turns.letOthersRun();
+        Headroom.requireHeap();
+        Headroom.requireStack();
+        pauses.pauseIfDue();
         return process;
     }
 
@@ -105,40 +108,46 @@ final class Scheduler {
 
     /** Makes a change that may post or cancel the events of processes. */
     void change(Runnable work) {
-        boolean isOutermost = !isBusy.get() && isBusy.compareAndSet(false, true);
-        Throwable failure = Failures.of(() -> hook.tellAfter(work));
-        if (isOutermost) failure = Failures.both(failure, Failures.of(this::endBusyCall));
-        Failures.rethrow(failure);
+        Runnable workAndTell = () -> hook.tellAfter(work);
+        if (!isBusy.get() && isBusy.compareAndSet(false, true))
+            makeBusyCall(workAndTell);
+        else
+            workAndTell.run();
     }
 
     /** Does what may run many processes, and so may not be done from inside one. */
     void drive(Runnable work) {
         requireOpen();
+        Runnable driveWork = () -> turns.drive(work);
         if (!isBusy.compareAndSet(false, true)) {
             throw new IllegalStateException(
                     "not allowed from a process or an event, or during a run; call stop(), and do it once the run has returned");
         }
-        Throwable failure = Failures.of(() -> turns.drive(work));
-        Failures.rethrow(Failures.both(failure, Failures.of(this::endBusyCall)));
+        makeBusyCall(driveWork);
     }
 
     void reset(Runnable resetCalendar) {
-        Runnable resetTheRest = () -> {
-            try {
-                resetCalendar.run();
-            } finally {
-                waitables.all().forEach(Waitable::reset);
-            }
-        };
-        drive(() -> discardAll(resetTheRest));
+        drive(() -> discardAll(resetCalendar, Waitable::reset));
     }
 
-    /** If a call is under way, that closes the simulation before it returns. */
+    /** If a run or another call is under way, that call does the closing before it returns. */
     void close() {
         shouldClose = true;
         ProcessState process = turns.presentProcess();
         if (process != null && process.isAlive()) cancel(process);
         if (isBusy.compareAndSet(false, true)) endBusyCall();
+    }
+
+    /** It allocates nothing itself, so that a full heap cannot leave the simulation busy. */
+    private void makeBusyCall(Runnable work) {
+        assert isBusy.get();
+        Throwable failure = Headroom.failureOf(work);
+        try {
+            endBusyCall();
+        } catch (Throwable another) {
+            failure = Failures.both(failure, another);
+        }
+        Failures.rethrow(failure);
     }
 
     private void endBusyCall() {
@@ -154,22 +163,32 @@ final class Scheduler {
     }
 
     private void closeNow() {
-        discardAll(() -> {
+        Runnable closeCalendar = () -> {
             Calendars.close(calendar);
             isClosed = true;
-            waitables.all().forEach(Waitable::close);
-        });
+        };
+        discardAll(closeCalendar, Waitable::close);
     }
 
-    /** Cancels every process, whatever they throw, and then does the rest. */
-    private void discardAll(Runnable rest) {
+    /** Takes every step, whatever an earlier one has thrown. */
+    private void discardAll(Runnable discardEvents, Consumer<Waitable> discardWaitable) {
         isDiscarding = true;
+        Throwable failure = cancelAll();
+        failure = Failures.both(failure, Failures.of(discardEvents));
+        // That has called the same-time statistic, which may have spawned more.
+        failure = Failures.both(failure, cancelAll());
+        failure =
+                Failures.both(failure, Failures.of(() -> waitables.all().forEach(discardWaitable)));
+        isDiscarding = false;
+        Failures.rethrow(failure);
+    }
+
+    /** Gives what the processes have thrown, or null. */
+    private Throwable cancelAll() {
         Throwable failure = null;
         // The newest first, since it may use what the one that spawned it is about to close.
         while (!living.isEmpty())
             failure = Failures.both(failure, Failures.of(() -> cancel(living.last())));
-        failure = Failures.both(failure, Failures.of(rest));
-        isDiscarding = false;
-        Failures.rethrow(failure);
+        return failure;
     }
 }

@@ -7,7 +7,7 @@ import nextev.study.Resource;
 /** Servers for processes: a resource whose entities are their requests. */
 final class ServersState extends Waitable {
     final Resource<ServerWait> resource;
-    // These three repeat the resource's, which spares calls.
+    // Copies of the resource's counts, to save native calls.
     private int onDuty;
     private long busy;
     private int waiting;

@@ -31,8 +31,8 @@ public final class Simulation implements AutoCloseable {
      * {@return its calendar, for events, levels and lists} That has {@link nextev.Clock#F64}, and
      * the events of processes have priority 0. A process whose event is cancelled is cancelled too.
      * Running, stopping, resetting or closing the calendar does the same as here, and popping an
-     * event is refused. It is always interruptible. Its trace hook hears that the event of a
-     * process runs once that process's wait is over, and before the process goes on.
+     * event is refused. Interrupting the caller's thread always stops a run. A trace hook hears of
+     * a process's event after the wait has ended, and before the process goes on.
      */
     public Calendar calendar() {
         return scheduler.calendar;

@@ -5,9 +5,9 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * Those who wait until a test holds. A notification starts a round. Each of the round's events
- * tests on until a test holds, and runs that process. So nothing can come between a test and its
- * process.
+ * Those who wait until a test holds. A notification starts a round. Each event of a round tests the
+ * waiters in order until one passes, and runs that process. So nothing can come between a test and
+ * its process.
  */
 final class TestLine extends EventHolder {
     /** By their numbers, which rise along the line. */

@@ -8,8 +8,8 @@ import nextev.ScheduledEvent;
 import nextev.internal.Failures;
 
 /**
- * The user's trace hook may do anything. So it hears of the processes' events only once the work
- * that changed them is whole.
+ * The user's trace hook may do anything. So it hears of the processes' events only once the state
+ * is consistent again.
  */
 final class TraceHook {
     private final Queue<Runnable> untold = new ArrayDeque<>();

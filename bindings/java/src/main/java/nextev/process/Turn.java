@@ -10,7 +10,7 @@ final class Turn {
     final Thread thread;
     private boolean isStarted;
     private volatile boolean isGiven;
-    /** A thread cannot park while its flag is set, so this keeps the flag meanwhile. */
+    /** {@link #await} must clear the interrupt flag in order to park, and remembers it here. */
     private volatile boolean keepsInterrupt;
 
     /** For the present thread. */
@@ -19,7 +19,7 @@ final class Turn {
         isStarted = true;
     }
 
-    /** For a new thread, whose work must begin with {@link #await}. */
+    /** For a thread that has not started. A process's must begin with {@link #await}. */
     Turn(Thread unstarted) {
         thread = unstarted;
     }

@@ -1,6 +1,5 @@
 package nextev.process;
 
-import java.util.concurrent.locks.LockSupport;
 import nextev.Calendar;
 import nextev.internal.Calendars;
 import nextev.internal.Failures;
@@ -14,9 +13,6 @@ import nextev.internal.Failures;
  * it gives the turn back.
  */
 final class Turns {
-    private static final int EVENTS_BETWEEN_LOOKS_AT_THE_CLOCK = 256;
-    private static final long NANOSECONDS_BETWEEN_PAUSES = 10_000_000;
-
     private final Calendar calendar;
     private final TraceHook hook;
     private final Threads threads;
@@ -30,9 +26,7 @@ final class Turns {
     private Turn home;
     private boolean isUnwinding;
     private boolean isTakingNext;
-    private int events;
-    private long pausedAt = System.nanoTime();
-    /** It goes home with the turn. */
+    /** What a process has thrown, for {@link #home} to throw again. */
     private Throwable failure;
 
     Turns(Calendar calendar, TraceHook hook, Threads threads) {
@@ -42,23 +36,12 @@ final class Turns {
     }
 
     boolean isCallerInterrupted() {
-        // An event cannot tell whether its thread is the caller's.
+        // An event that interrupts its own thread means to stop the run too.
         return caller.isInterrupted() || driver.isInterrupted();
     }
 
     boolean isOnDriver() {
         return Thread.currentThread() == driver.thread;
-    }
-
-    /**
-     * The JVM never preempts a virtual thread, so a long run would starve all others. A mere yield
-     * does not let them in.
-     */
-    void letOthersRun() {
-        if (!Threads.ARE_VIRTUAL || ++events % EVENTS_BETWEEN_LOOKS_AT_THE_CLOCK != 0) return;
-        if (System.nanoTime() - pausedAt < NANOSECONDS_BETWEEN_PAUSES) return;
-        LockSupport.parkNanos(50_000);
-        pausedAt = System.nanoTime();
     }
 
     /** The process whose thread calls this, or null. */
@@ -68,9 +51,9 @@ final class Turns {
     }
 
     /**
-     * Does work that may switch to many processes. A switch between two virtual threads is some
-     * twenty times as fast as one with a platform thread, so it gets a virtual thread if there are
-     * any.
+     * Does work that may switch to many processes. A switch between two virtual threads is many
+     * times as fast as one with a platform thread, so the work runs on a virtual thread if the JVM
+     * has them.
      */
     void drive(Runnable work) {
         caller = new Turn();
@@ -80,7 +63,7 @@ final class Turns {
             return;
         }
         driver = new Turn(Threads.create("nextev-driver", () -> {
-            failure = Failures.of(work);
+            failure = Headroom.failureOf(work);
             if (Thread.interrupted()) caller.thread.interrupt();
             caller.give();
         }));

@@ -1,6 +1,9 @@
 package nextev.process;
 
-/** It is in line or at work by turns, and its process's event is the patience or the work's end. */
+/**
+ * A use alternates between waiting in line and working. Its process's event is the timeout, or the
+ * end of the work.
+ */
 final class Use extends ServerWait {
     private final double length;
     private double left;

@@ -55,7 +55,7 @@ abstract class Wait {
         leave();
     }
 
-    /** The caller sees to its process, which is about to run or to be unwound. */
+    /** Ends the wait and posts no event. The caller must resume or unwind the process. */
     final void endFor(Stage next, Wake outcome) {
         endAtOnce(outcome);
         process.stopWaiting(next);
