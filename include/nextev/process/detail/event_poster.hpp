@@ -1,8 +1,8 @@
 // Keeping the calendar's events as the processes want them.
 //
 // To post, move or cancel an event calls the trace hook, which may do anything. So while there is a
-// hook, such changes wait in a queue, and whatever ends waits calls post_queued once its own work
-// is whole. A change for which there is no memory waits there too.
+// hook, such changes wait in a queue, and whatever ends waits calls post_queued once the state is
+// consistent again. A change for which there is no memory waits there too.
 #pragma once
 
 #include "../../detail/callbacks.hpp"

@@ -165,24 +165,25 @@ class ProcessEndingsTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void endlessRunsOnEveryCoreLeaveRoomForAnother(boolean isFlagSet) throws InterruptedException {
-        int cores = Runtime.getRuntime().availableProcessors();
-        CountDownLatch areRunning = new CountDownLatch(cores);
+    void moreEndlessRunsThanCoresLeaveRoomForAnother(boolean isFlagSet)
+            throws InterruptedException {
         List<Thread> callers = new ArrayList<>();
-        for (int i = 0; i < cores; i++) {
+        for (int i = 0; i < Runtime.getRuntime().availableProcessors() + 6; i++) {
+            CountDownLatch isRunning = new CountDownLatch(1);
             callers.add(new Thread(() -> {
                 try (Simulation endless = new Simulation()) {
                     endless.spawn(() -> {
                         if (isFlagSet) Thread.currentThread().interrupt();
-                        areRunning.countDown();
+                        for (int hold = 0; hold < 1000; hold++) endless.hold(1);
+                        isRunning.countDown();
                         while (true) endless.hold(1);
                     });
                     endless.run();
                 }
             }));
+            callers.get(i).start();
+            isRunning.await();
         }
-        callers.forEach(Thread::start);
-        areRunning.await();
         spawn(() -> sim.hold(1));
         assertEquals(Outcome.DONE, sim.run());
         callers.forEach(Thread::interrupt);

@@ -97,9 +97,9 @@ final class ProcessState extends EventHolder {
         if (stage != Stage.CANCELLED) return;
         if (waitsWhenCancelled++ < MOST_WAITS_WHEN_CANCELLED) throw new Cancellation();
         end(new IllegalStateException(
-                    this + " goes on catching the Error that cancels it, at " +
+                    this + " goes on waiting although it has been cancelled, at " +
                     WaitReport.placeOf(this) +
-                    ", so it is parked for good; catch only Exception, or throw the Error on"),
+                    ", so it is parked for good; let the Error that cancels it end it, and neither catch nor replace that"),
             false);
         turn.await();
         throw new AssertionError("a process that has ended was given the turn");

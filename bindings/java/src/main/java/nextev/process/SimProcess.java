@@ -33,7 +33,7 @@ public final class SimProcess {
      * wait.
      *
      * @return false if it had ended
-     * @throws IllegalStateException if the process goes on catching that Error; its thread is then
+     * @throws IllegalStateException if the process starts a thousand more waits; its thread is then
      *         parked for good
      */
     public boolean cancel() {
