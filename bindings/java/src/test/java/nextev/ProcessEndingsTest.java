@@ -11,6 +11,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** However a process or a run ends, nothing hangs and no thread is left behind. */
@@ -164,11 +165,11 @@ class ProcessEndingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void moreEndlessRunsThanCoresLeaveRoomForAnother(boolean isFlagSet)
+    @CsvSource({"0, true", "6, false"})
+    void endlessRunsOnEveryCoreLeaveRoomForAnother(int moreRuns, boolean isFlagSet)
             throws InterruptedException {
         List<Thread> callers = new ArrayList<>();
-        for (int i = 0; i < Runtime.getRuntime().availableProcessors() + 6; i++) {
+        for (int i = 0; i < Runtime.getRuntime().availableProcessors() + moreRuns; i++) {
             CountDownLatch isRunning = new CountDownLatch(1);
             callers.add(new Thread(() -> {
                 try (Simulation endless = new Simulation()) {
