@@ -5,11 +5,13 @@ import nextev.internal.Failures;
 
 /**
  * Passing the turn takes stack and heap. If either ran out just then, nobody would have the turn,
- * and the run would hang. So each wait checks for both at its start, where it can still fail.
+ * and the run would hang. So a wait checks for both at its start, where it can still fail.
  */
 final class Headroom {
+    /** More than a model has without a recursion. */
+    private static final int DEEP_FRAMES = 100;
     /** Enough for the calls that a wait makes. */
-    private static final int SPARE_FRAMES = 96;
+    private static final int SPARE_FRAMES = 128;
     /** Enough to free several of the collector's regions. */
     private static final int SPARE_BYTES =
             (int)Math.min(Math.max(4 << 20, Runtime.getRuntime().maxMemory() / 512), 128 << 20);
@@ -37,6 +39,10 @@ final class Headroom {
         Throwable failure = Failures.of(work);
         if (failure instanceof OutOfMemoryError) reserve = null;
         return failure;
+    }
+
+    static boolean isStackDeep() {
+        return new Throwable().getStackTrace().length > DEEP_FRAMES;
     }
 
     /** Throws {@link StackOverflowError} if the stack is nearly full. */

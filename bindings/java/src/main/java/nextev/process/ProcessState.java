@@ -8,6 +8,7 @@ import nextev.internal.Failures;
 final class ProcessState extends EventHolder {
     /** A cancelled process that starts more waits than this is taken to be catching them all. */
     private static final int MOST_WAITS_WHEN_CANCELLED = 1000;
+    private static final int WAITS_BETWEEN_LOOKS_AT_THE_STACK = 64;
 
     final long number;
     final Turn turn;
@@ -22,6 +23,8 @@ final class ProcessState extends EventHolder {
     /** Null unless it is waiting. */
     private Wait wait;
     private boolean hasReturned;
+    private boolean hasDeepStack;
+    private int waits;
     private int waitsWhenCancelled;
 
     ProcessState(Scheduler scheduler, long number, Runnable body) {
@@ -103,6 +106,15 @@ final class ProcessState extends EventHolder {
             false);
         turn.await();
         throw new AssertionError("a process that has ended was given the turn");
+    }
+
+    /** On its own thread, before each wait. */
+    void requireHeadroom() {
+        Headroom.requireHeap();
+        // Checking the stack makes a hold a third slower, so a shallow one is not checked.
+        if (hasDeepStack) Headroom.requireStack();
+        if (++waits % WAITS_BETWEEN_LOOKS_AT_THE_STACK == 0 && !hasDeepStack)
+            hasDeepStack = Headroom.isStackDeep();
     }
 
     /** Whether its event can run on another process's thread. A test must run on the driver. */

@@ -55,8 +55,7 @@ final class Scheduler {
         ProcessState process = presentProcess("wait");
         process.throwIfCancelled();
         if (hook.isTelling()) throw new IllegalStateException("a trace hook cannot wait");
-        Headroom.requireHeap();
-        Headroom.requireStack();
+        process.requireHeadroom();
         pauses.pauseIfDue();
         return process;
     }
