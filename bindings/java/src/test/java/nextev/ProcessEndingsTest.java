@@ -112,6 +112,7 @@ class ProcessEndingsTest {
     }
 
     void useAtEvery(int calls, int depth) {
+        assertTrue(depth < 100_000 + 5000 * calls, "the recursion was let go on");
         if (depth % calls == 0) desk.use(1);
         useAtEvery(calls, depth + 1);
     }

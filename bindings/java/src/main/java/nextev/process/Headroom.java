@@ -1,6 +1,7 @@
 package nextev.process;
 
 import java.lang.ref.SoftReference;
+import java.util.stream.Stream;
 import nextev.internal.Failures;
 
 /**
@@ -9,7 +10,9 @@ import nextev.internal.Failures;
  */
 final class Headroom {
     /** More than a model has without a recursion. */
-    private static final int DEEP_FRAMES = 100;
+    static final int DEEP_FRAMES = 100;
+    /** Several times what a thread's usual stack holds. */
+    private static final int MOST_FRAMES = 100_000;
     /** Enough for the calls that a wait makes. */
     private static final int SPARE_FRAMES = 128;
     /** Enough to free several of the collector's regions. */
@@ -41,8 +44,16 @@ final class Headroom {
         return failure;
     }
 
-    static boolean isStackDeep() {
-        return new Throwable().getStackTrace().length > DEEP_FRAMES;
+    /**
+     * Throws {@link StackOverflowError} beyond {@link #MOST_FRAMES}. A virtual thread that waits
+     * moves its frames to the heap, so an endless recursion might otherwise go on until that is
+     * full.
+     */
+    static long countFrames() {
+        long frames = StackWalker.getInstance().walk(Stream::count);
+        if (frames > MOST_FRAMES)
+            throw new StackOverflowError("a process waits under " + frames + " nested calls");
+        return frames;
     }
 
     /** Throws {@link StackOverflowError} if the stack is nearly full. */

@@ -8,7 +8,8 @@ import nextev.internal.Failures;
 final class ProcessState extends EventHolder {
     /** A cancelled process that starts more waits than this is taken to be catching them all. */
     private static final int MOST_WAITS_WHEN_CANCELLED = 1000;
-    private static final int WAITS_BETWEEN_LOOKS_AT_THE_STACK = 64;
+    private static final int WAITS_BETWEEN_SHALLOW_COUNTS = 64;
+    private static final int WAITS_BETWEEN_DEEP_COUNTS = 4096;
 
     final long number;
     final Turn turn;
@@ -113,8 +114,9 @@ final class ProcessState extends EventHolder {
         Headroom.requireHeap();
         // Checking the stack makes a hold a third slower, so a shallow one is not checked.
         if (hasDeepStack) Headroom.requireStack();
-        if (++waits % WAITS_BETWEEN_LOOKS_AT_THE_STACK == 0 && !hasDeepStack)
-            hasDeepStack = Headroom.isStackDeep();
+        int period = hasDeepStack ? WAITS_BETWEEN_DEEP_COUNTS : WAITS_BETWEEN_SHALLOW_COUNTS;
+        if (++waits % period == 0 && Headroom.countFrames() > Headroom.DEEP_FRAMES)
+            hasDeepStack = true;
     }
 
     /** Whether its event can run on another process's thread. A test must run on the driver. */
