@@ -49,7 +49,7 @@ fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str, are_virt
 
     assert!(run(&format!("{java} Garage")).starts_with("What a third mechanic saves"));
     assert_eq!(run(&format!("{java} Unclosed")), "2 left\n");
-    let ways_to_fill = if are_virtual { 4 } else { 3 };
+    let ways_to_fill = if are_virtual { 6 } else { 5 };
     assert_eq!(run(&format!("{java} -Xmx32m FullHeap")), "closed\n".repeat(ways_to_fill));
     if !are_virtual {
         // A few such stacks fill the address space.

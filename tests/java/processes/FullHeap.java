@@ -5,6 +5,7 @@ import nextev.process.Simulation;
 /** However a model fills the heap, the run must end, and the simulation must close. */
 public final class FullHeap {
     private static Object[] hoard;
+    private static OutOfMemoryError caught;
     private static int unwound;
 
     private FullHeap() {}
@@ -38,6 +39,21 @@ public final class FullHeap {
         });
     }
 
+    private static void andCaught(Simulation sim) {
+        sim.spawn(() -> {
+            try {
+                while (true) hoardMore();
+            } catch (OutOfMemoryError full) {
+                caught = full;
+            }
+        });
+    }
+
+    private static void outsideARun(Simulation sim) {
+        sim.runUntil(1);
+        while (true) hoardMore();
+    }
+
     private static void byEvents(Simulation sim) {
         for (int i = 0; i < 100; i++) hoardMore();
         sim.calendar().postEvent(() -> byEvents(sim), null, sim.now() + 1);
@@ -55,6 +71,7 @@ public final class FullHeap {
             });
             model.accept(sim);
             sim.run();
+            throw caught;
         } catch (OutOfMemoryError full) {
             hoard = null;
             System.out.println(unwound == before + 1 ? "closed" : "left open");
@@ -64,6 +81,8 @@ public final class FullHeap {
     public static void main(String[] arguments) {
         fill(FullHeap::betweenWaits);
         fill(FullHeap::withNoWait);
+        fill(FullHeap::andCaught);
+        fill(FullHeap::outsideARun);
         fill(FullHeap::byEvents);
         // With platform threads, a line runs out of those first.
         if (Runtime.version().feature() >= 21) fill(FullHeap::byALine);

@@ -6,7 +6,8 @@ import nextev.internal.Failures;
 
 /**
  * Passing the turn takes stack and heap. If either ran out just then, nobody would have the turn,
- * and the run would hang. So a wait checks for both at its start, where it can still fail.
+ * and the run would hang. So a wait checks at its start, where it can still fail: the heap always,
+ * and the stack once it has been found to be deep.
  */
 final class Headroom {
     /** More than a model has without a recursion. */
@@ -40,16 +41,21 @@ final class Headroom {
     /** Gives what the work throws, or null. If it has filled the heap, this frees the reserve. */
     static Throwable failureOf(Runnable work) {
         Throwable failure = Failures.of(work);
-        if (failure instanceof OutOfMemoryError) reserve = null;
+        freeReserveIfHeapRanOut();
         return failure;
     }
 
+    /** The model may have caught the error, so this goes by the spare. */
+    static void freeReserveIfHeapRanOut() {
+        if (spare.get() == null) reserve = null;
+    }
+
     /**
-     * Throws {@link StackOverflowError} beyond {@link #MOST_FRAMES}. A virtual thread that waits
-     * moves its frames to the heap, so an endless recursion might otherwise go on until that is
-     * full.
+     * Gives the depth of the stack, or throws {@link StackOverflowError} beyond {@link
+     * #MOST_FRAMES}. A virtual thread that waits moves its frames to the heap, so an endless
+     * recursion might otherwise go on until that is full.
      */
-    static long countFrames() {
+    static long checkedDepth() {
         long frames = StackWalker.getInstance().walk(Stream::count);
         if (frames > MOST_FRAMES)
             throw new StackOverflowError("a process waits under " + frames + " nested calls");

@@ -1,5 +1,6 @@
 package nextev.process;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -9,16 +10,16 @@ import java.util.concurrent.locks.LockSupport;
  *
  * <p>The JVM serves threads that come back from a pause for as long as there are any, and only then
  * those that a platform thread has woken. So each pause starts with a <em>lull</em>, in which no
- * other run comes back either.
+ * other run comes back either. The more runs there are to hold back, the longer it is.
  */
 final class Pauses {
     private static final int CALLS_BETWEEN_LOOKS_AT_THE_CLOCK = 256;
     // These three are in nanoseconds.
     private static final long BETWEEN_PAUSES = 10_000_000;
-    private static final long LULL = 50_000;
-    /** It outlasts its own lull, so that the runs which have waited longer go first. */
-    private static final long PAUSE = 2 * LULL;
+    private static final long LULL_FOR_EACH_RUN = 50_000;
+    private static final long LONGEST_LULL = 500_000;
 
+    private static final AtomicInteger pausedRuns = new AtomicInteger();
     private static volatile long endOfLull = System.nanoTime();
 
     private int calls;
@@ -35,15 +36,19 @@ final class Pauses {
     private static void pause() {
         // A thread cannot park while its interrupt flag is set.
         boolean isInterrupted = Thread.interrupted();
-        long start = System.nanoTime();
-        endOfLull = start + LULL;
+        long lull = Math.min(LULL_FOR_EACH_RUN * pausedRuns.incrementAndGet(), LONGEST_LULL);
+        long end = System.nanoTime() + lull;
+        endOfLull = end;
         try {
-            parkUntil(start + PAUSE);
+            // The runs that have waited longer go first.
+            parkUntil(end + LULL_FOR_EACH_RUN);
             parkUntil(endOfLull);
         } catch (StackOverflowError tooDeep) {
             // A virtual thread with a very deep stack cannot park, and goes on with no pause.
+        } finally {
+            pausedRuns.decrementAndGet();
+            if (isInterrupted) Thread.currentThread().interrupt();
         }
-        if (isInterrupted) Thread.currentThread().interrupt();
     }
 
     private static void parkUntil(long end) {

@@ -103,7 +103,7 @@ final class ProcessState extends EventHolder {
         end(new IllegalStateException(
                     this + " goes on waiting although it has been cancelled, at " +
                     WaitReport.placeOf(this) +
-                    ", so it is parked for good; let the Error that cancels it end it, and neither catch nor replace that"),
+                    ", so it is parked for good; do not catch or replace the Error that cancels it"),
             false);
         turn.await();
         throw new AssertionError("a process that has ended was given the turn");
@@ -112,10 +112,10 @@ final class ProcessState extends EventHolder {
     /** On its own thread, before each wait. */
     void requireHeadroom() {
         Headroom.requireHeap();
-        // Checking the stack makes a hold a third slower, so a shallow one is not checked.
+        // Checking the stack makes a hold a third slower, so that starts once it is found deep.
         if (hasDeepStack) Headroom.requireStack();
         int period = hasDeepStack ? WAITS_BETWEEN_DEEP_COUNTS : WAITS_BETWEEN_SHALLOW_COUNTS;
-        if (++waits % period == 0 && Headroom.countFrames() > Headroom.DEEP_FRAMES)
+        if (++waits % period == 0 && Headroom.checkedDepth() > Headroom.DEEP_FRAMES)
             hasDeepStack = true;
     }
 

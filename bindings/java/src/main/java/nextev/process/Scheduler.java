@@ -132,12 +132,15 @@ final class Scheduler {
     /** If a run or another call is under way, that call does the closing before it returns. */
     void close() {
         shouldClose = true;
+        Headroom.freeReserveIfHeapRanOut();
         ProcessState process = turns.presentProcess();
         if (process != null && process.isAlive()) cancel(process);
         if (isBusy.compareAndSet(false, true)) endBusyCall();
     }
 
-    /** It allocates nothing itself, so that a full heap cannot leave the simulation busy. */
+    /**
+     * It allocates nothing before {@link #endBusyCall}, so that a full heap cannot prevent that.
+     */
     private void makeBusyCall(Runnable work) {
         assert isBusy.get();
         Throwable failure = Headroom.failureOf(work);
