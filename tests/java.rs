@@ -49,8 +49,16 @@ fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str, are_virt
 
     assert!(run(&format!("{java} Garage")).starts_with("What a third mechanic saves"));
     assert_eq!(run(&format!("{java} Unclosed")), "2 left\n");
-    let ways_to_fill = if are_virtual { 6 } else { 5 };
+    let ways_to_fill = if are_virtual { 12 } else { 11 };
     assert_eq!(run(&format!("{java} -Xmx32m FullHeap")), "closed\n".repeat(ways_to_fill));
+    let collections = run(&format!("{java} -Xmx32m -XX:+UseG1GC NearlyFullHeap"));
+    let collections: u32 = collections.trim().parse().unwrap();
+    assert!((1..80).contains(&collections), "{collections} collections in 20 waits");
+    // Without the compiler, a frame always has the same size.
+    assert_eq!(
+        run(&format!("{java} -Xint FullStack")),
+        "some overflowed: true\nsome succeeded: true\na stream counts 2\n"
+    );
     if !are_virtual {
         // A few such stacks fill the address space.
         let limited =

@@ -14,6 +14,14 @@ public final class FullHeap {
         hoard = new Object[] {hoard};
     }
 
+    private static void hoardUntilFull() {
+        try {
+            while (true) hoardMore();
+        } catch (OutOfMemoryError full) {
+            caught = full;
+        }
+    }
+
     private static void byALine(Simulation sim) {
         Servers desk = new Servers(sim, 1);
         sim.spawn(() -> {
@@ -40,13 +48,35 @@ public final class FullHeap {
     }
 
     private static void andCaught(Simulation sim) {
+        sim.spawn(FullHeap::hoardUntilFull);
+    }
+
+    private static void andCaughtTwice(Simulation sim) {
+        andCaught(sim);
+        andCaught(sim);
+    }
+
+    private static void andWrapped(Simulation sim) {
+        RuntimeException wrapper = new RuntimeException();
         sim.spawn(() -> {
-            try {
-                while (true) hoardMore();
-            } catch (OutOfMemoryError full) {
-                caught = full;
-            }
+            hoardUntilFull();
+            throw wrapper;
         });
+        try {
+            sim.run();
+        } catch (RuntimeException thrown) {
+            throw caught;
+        }
+    }
+
+    private static void byProcessesThatEnd(Simulation sim) {
+        for (int i = 0; i < 500; i++) {
+            int time = i;
+            sim.spawn(() -> {
+                sim.hold(time);
+                for (int k = 0; k < 5000; k++) hoardMore();
+            });
+        }
     }
 
     private static void outsideARun(Simulation sim) {
@@ -57,6 +87,25 @@ public final class FullHeap {
     private static void byEvents(Simulation sim) {
         for (int i = 0; i < 100; i++) hoardMore();
         sim.calendar().postEvent(() -> byEvents(sim), null, sim.now() + 1);
+    }
+
+    private static void byAnEventThatCatches(Simulation sim) {
+        sim.calendar().postEvent(FullHeap::hoardUntilFull, null, 1.0);
+        sim.spawn(() -> sim.hold(2));
+    }
+
+    private static void inShortRuns(Simulation sim) {
+        byEvents(sim);
+        while (true) sim.runUntil(sim.now() + 20);
+    }
+
+    /** This must come first, before any process has had heap set aside. */
+    private static void fillWithNoProcess() {
+        Simulation sim = new Simulation();
+        hoardUntilFull();
+        sim.close();
+        hoard = null;
+        System.out.println("closed");
     }
 
     private static void fill(Consumer<Simulation> model) {
@@ -79,11 +128,17 @@ public final class FullHeap {
     }
 
     public static void main(String[] arguments) {
+        fillWithNoProcess();
         fill(FullHeap::betweenWaits);
         fill(FullHeap::withNoWait);
         fill(FullHeap::andCaught);
+        fill(FullHeap::andCaughtTwice);
+        fill(FullHeap::andWrapped);
+        fill(FullHeap::byProcessesThatEnd);
         fill(FullHeap::outsideARun);
         fill(FullHeap::byEvents);
+        fill(FullHeap::byAnEventThatCatches);
+        fill(FullHeap::inShortRuns);
         // With platform threads, a line runs out of those first.
         if (Runtime.version().feature() >= 21) fill(FullHeap::byALine);
     }

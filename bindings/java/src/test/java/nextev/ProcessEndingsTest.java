@@ -353,6 +353,13 @@ class ProcessEndingsTest {
     }
 
     @Test
+    void aProcessWithNoLineOfTheUsersIsNotReportedAtOneOfOurs() {
+        sim.spawn(new Condition(sim)::await);
+        sim.run();
+        assertTrue(sim.reportWaits().startsWith("a method reference: 1 blocked since 0\n"));
+    }
+
+    @Test
     void aGuardThatNobodyClosesStaysHeldAndIsReported() {
         Guard[] kept = new Guard[1];
         spawn(() -> kept[0] = desk.acquire());

@@ -6,12 +6,12 @@ import nextev.internal.Failures;
 
 /**
  * Passing the turn takes stack and heap. If either ran out just then, nobody would have the turn,
- * and the run would hang. So a wait checks at its start, where it can still fail: the heap always,
- * and the stack once it has been found to be deep.
+ * and the run would hang. So these checks come where a call can still fail: the heap's before each
+ * wait and each event, and the stack's before a wait, once the stack has been found to be deep.
  */
 final class Headroom {
     /** More than a model has without a recursion. */
-    static final int DEEP_FRAMES = 100;
+    private static final int DEEP_FRAMES = 100;
     /** Several times what a thread's usual stack holds. */
     private static final int MOST_FRAMES = 100_000;
     /** Enough for the calls that a wait makes. */
@@ -27,39 +27,57 @@ final class Headroom {
     /** Keeps the compiler from dropping {@link #descend}. */
     private static long unused;
 
+    static {
+        // A class of the JDK's whose initialiser overflows the stack stays broken for good, so
+        // those that the count needs are loaded while the stack is short.
+        countFrames();
+    }
+
     private Headroom() {}
 
     /** Throws {@link OutOfMemoryError} if the heap is nearly full. */
     static void requireHeap() {
         if (reserve != null && spare.get() != null) return;
         // The spare that was just freed would always fit again, so ask for both.
-        byte[] nextReserve = new byte[SPARE_BYTES];
-        spare = new SoftReference<>(new byte[SPARE_BYTES]);
-        reserve = nextReserve;
+        byte[] nextSpare = new byte[SPARE_BYTES];
+        reserve = new byte[SPARE_BYTES];
+        // If those just fitted, this collects the old reserve. A spare that was soft by then would
+        // be freed too, and the same would happen at every wait.
+        spare = new SoftReference<>(nextSpare);
     }
 
-    /** Gives what the work throws, or null. If it has filled the heap, this frees the reserve. */
+    /**
+     * Gives what the work throws, or null. If it fails with a full heap, this frees the reserve.
+     */
     static Throwable failureOf(Runnable work) {
         Throwable failure = Failures.of(work);
-        freeReserveIfHeapRanOut();
+        if (failure != null) freeReserveIfHeapRanOut();
         return failure;
     }
 
-    /** The model may have caught the error, so this goes by the spare. */
+    /**
+     * Only for a failure or a close, since a model that goes on would use up what is freed. The
+     * model may have caught or wrapped the error, but the JVM has then cleared the spare.
+     */
     static void freeReserveIfHeapRanOut() {
         if (spare.get() == null) reserve = null;
     }
 
     /**
-     * Gives the depth of the stack, or throws {@link StackOverflowError} beyond {@link
+     * Says whether the stack is deep, or throws {@link StackOverflowError} beyond {@link
      * #MOST_FRAMES}. A virtual thread that waits moves its frames to the heap, so an endless
      * recursion might otherwise go on until that is full.
      */
-    static long checkedDepth() {
-        long frames = StackWalker.getInstance().walk(Stream::count);
+    static boolean checkDepth() {
+        requireStack();
+        long frames = countFrames();
         if (frames > MOST_FRAMES)
             throw new StackOverflowError("a process waits under " + frames + " nested calls");
-        return frames;
+        return frames > DEEP_FRAMES;
+    }
+
+    private static long countFrames() {
+        return StackWalker.getInstance().walk(Stream::count);
     }
 
     /** Throws {@link StackOverflowError} if the stack is nearly full. */

@@ -115,8 +115,9 @@ final class ProcessState extends EventHolder {
         // Checking the stack makes a hold a third slower, so that starts once it is found deep.
         if (hasDeepStack) Headroom.requireStack();
         int period = hasDeepStack ? WAITS_BETWEEN_DEEP_COUNTS : WAITS_BETWEEN_SHALLOW_COUNTS;
-        if (++waits % period == 0 && Headroom.checkedDepth() > Headroom.DEEP_FRAMES)
-            hasDeepStack = true;
+        if (++waits % period != 0) return;
+        boolean isDeep = Headroom.checkDepth();
+        if (isDeep) hasDeepStack = true;
     }
 
     /** Whether its event can run on another process's thread. A test must run on the driver. */
@@ -151,10 +152,23 @@ final class ProcessState extends EventHolder {
     /** All that its thread does. */
     private void live() {
         turn.await();
-        Throwable thrown = stage == Stage.RUNNING ? Headroom.failureOf(body) : null;
+        Throwable thrown = stage == Stage.RUNNING ? runBody() : null;
         body = null;
         hasReturned = stage == Stage.RUNNING && thrown == null;
         end(thrown, true);
+    }
+
+    /** Gives what it throws, or null. This makes no lambda, since the heap may be full. */
+    private Throwable runBody() {
+        try {
+            body.run();
+            // Ending takes heap too, and the body may have filled it since its last wait.
+            if (stage == Stage.RUNNING) Headroom.requireHeap();
+            return null;
+        } catch (Throwable thrown) {
+            Headroom.freeReserveIfHeapRanOut();
+            return thrown;
+        }
     }
 
     /** It passes the turn on, even if ending the process throws. */

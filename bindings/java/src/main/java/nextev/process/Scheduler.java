@@ -28,13 +28,16 @@ final class Scheduler {
     private volatile boolean isClosed;
 
     Scheduler() {
+        Headroom.requireHeap();
         Calendars.stopWhen(calendar, this::mustStop);
     }
 
     /** A run asks this before each event. */
     private boolean mustStop() {
+        if (shouldClose) return true;
+        Headroom.requireHeap();
         if (turns.isOnDriver()) pauses.pauseIfDue();
-        return shouldClose || turns.isCallerInterrupted();
+        return turns.isCallerInterrupted();
     }
 
     double now() {
