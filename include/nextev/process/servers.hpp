@@ -39,9 +39,8 @@ template <class Time = std::int64_t> struct acquire_options {
     /// How long to wait at most.
     detail::patience<Time> patience = {};
     /// Whether to evict holders of lower priority, the weakest first. They are evicted only if the
-    /// request is then granted at once, so it must be first in line, which in a random line means
-    /// that nobody waits. Otherwise it waits like any other. The victim may be a guard of the same
-    /// process.
+    /// request is then granted at once. So it must be first in line, and a random line must be
+    /// empty. Otherwise it waits like any other. The victim may be a guard of the same process.
     bool preempt = false;
 };
 

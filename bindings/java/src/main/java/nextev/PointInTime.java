@@ -100,7 +100,7 @@ public final class PointInTime implements Comparable<PointInTime> {
         if (clock != Clock.TICKS)
             throw new IllegalStateException(
                     "the time " + this +
-                    " is of an F64 clock, and has no ticks; read it as a double");
+                    " is of an F64 clock, and has no ticks; call toDouble(), or a calendar's nowDouble()");
         return bits;
     }
 

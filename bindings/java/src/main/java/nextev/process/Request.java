@@ -53,9 +53,9 @@ public final class Request {
 
     /**
      * {@return a request that evicts holders of lower priority, the weakest first} They are evicted
-     * only if the request is then granted at once. So it must be first in line, which in a random
-     * line means that nobody waits. Otherwise it waits like any other. The victim may be a guard of
-     * the same process.
+     * only if the request is then granted at once. So it must be first in line, and a random line
+     * must be empty. Otherwise it waits like any other. The victim may be a guard of the same
+     * process.
      */
     public Request preempt() {
         return new Request(priority, units, patience, true);
