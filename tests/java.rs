@@ -49,8 +49,9 @@ fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str, are_virt
 
     assert!(run(&format!("{java} Garage")).starts_with("What a third mechanic saves"));
     assert_eq!(run(&format!("{java} Unclosed")), "2 left\n");
-    let ways_to_fill = if are_virtual { 12 } else { 11 };
+    let ways_to_fill = if are_virtual { 14 } else { 13 };
     assert_eq!(run(&format!("{java} -Xmx32m FullHeap")), "closed\n".repeat(ways_to_fill));
+    assert_eq!(run(&format!("{java} -Xmx32m SmallHeap")), "64 ran\n");
     let collections = run(&format!("{java} -Xmx32m -XX:+UseG1GC NearlyFullHeap"));
     let collections: u32 = collections.trim().parse().unwrap();
     assert!((1..80).contains(&collections), "{collections} collections in 20 waits");

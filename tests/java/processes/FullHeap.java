@@ -94,6 +94,20 @@ public final class FullHeap {
         sim.spawn(() -> sim.hold(2));
     }
 
+    private static void byAnEventThatStops(Simulation sim) {
+        sim.calendar().postEvent(() -> {
+            hoardUntilFull();
+            sim.stop();
+        }, null, 1.0);
+    }
+
+    private static void byAProcessThatHasClosed(Simulation sim) {
+        sim.spawn(() -> {
+            sim.close();
+            hoardUntilFull();
+        });
+    }
+
     private static void inShortRuns(Simulation sim) {
         byEvents(sim);
         while (true) sim.runUntil(sim.now() + 20);
@@ -138,6 +152,8 @@ public final class FullHeap {
         fill(FullHeap::outsideARun);
         fill(FullHeap::byEvents);
         fill(FullHeap::byAnEventThatCatches);
+        fill(FullHeap::byAnEventThatStops);
+        fill(FullHeap::byAProcessThatHasClosed);
         fill(FullHeap::inShortRuns);
         // With platform threads, a line runs out of those first.
         if (Runtime.version().feature() >= 21) fill(FullHeap::byALine);

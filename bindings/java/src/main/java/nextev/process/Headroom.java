@@ -7,7 +7,8 @@ import nextev.internal.Failures;
 /**
  * Passing the turn takes stack and heap. If either ran out just then, nobody would have the turn,
  * and the run would hang. So these checks come where a call can still fail: the heap's before each
- * wait and each event, and the stack's before a wait, once the stack has been found to be deep.
+ * wait and each event of a run, and the stack's before a wait, once the stack has been found to be
+ * deep.
  */
 final class Headroom {
     /** More than a model has without a recursion. */
@@ -37,7 +38,16 @@ final class Headroom {
 
     /** Throws {@link OutOfMemoryError} if the heap is nearly full. */
     static void requireHeap() {
-        if (reserve != null && spare.get() != null) return;
+        if (!hasHeap()) setHeapAside();
+    }
+
+    private static boolean hasHeap() {
+        return reserve != null && spare.get() != null;
+    }
+
+    /** One thread at a time, since the workers of an experiment all come here at its start. */
+    private static synchronized void setHeapAside() {
+        if (hasHeap()) return;
         // The spare that was just freed would always fit again, so ask for both.
         byte[] nextSpare = new byte[SPARE_BYTES];
         reserve = new byte[SPARE_BYTES];
@@ -56,8 +66,8 @@ final class Headroom {
     }
 
     /**
-     * Only for a failure or a close, since a model that goes on would use up what is freed. The
-     * model may have caught or wrapped the error, but the JVM has then cleared the spare.
+     * Not for where the model goes on unchecked, since it would use up what is freed. The model may
+     * have caught or wrapped the error, but the JVM has then cleared the spare.
      */
     static void freeReserveIfHeapRanOut() {
         if (spare.get() == null) reserve = null;

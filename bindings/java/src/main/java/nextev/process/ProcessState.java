@@ -158,7 +158,10 @@ final class ProcessState extends EventHolder {
         end(thrown, true);
     }
 
-    /** Gives what it throws, or null. This makes no lambda, since the heap may be full. */
+    /**
+     * Gives what it throws, or null. This makes no lambda, since the heap may be full. {@link
+     * WaitReport#placeOf} relies on there being no frame of another package under the body.
+     */
     private Throwable runBody() {
         try {
             body.run();
@@ -166,8 +169,9 @@ final class ProcessState extends EventHolder {
             if (stage == Stage.RUNNING) Headroom.requireHeap();
             return null;
         } catch (Throwable thrown) {
-            Headroom.freeReserveIfHeapRanOut();
             return thrown;
+        } finally {
+            Headroom.freeReserveIfHeapRanOut();
         }
     }
 

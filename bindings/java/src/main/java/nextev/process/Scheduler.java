@@ -157,6 +157,8 @@ final class Scheduler {
 
     private void endBusyCall() {
         boolean closes = shouldClose && !isClosed;
+        // The model may have filled the heap since it called close().
+        if (closes) Headroom.freeReserveIfHeapRanOut();
         try {
             if (closes) turns.drive(this::closeNow);
         } finally {

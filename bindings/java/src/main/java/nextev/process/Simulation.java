@@ -24,7 +24,11 @@ import nextev.Calendar;
 public final class Simulation implements AutoCloseable {
     final Scheduler scheduler = new Scheduler();
 
-    /** A simulation at time 0. */
+    /**
+     * A simulation at time 0.
+     *
+     * @throws OutOfMemoryError if the heap is nearly full
+     */
     public Simulation() {}
 
     /**

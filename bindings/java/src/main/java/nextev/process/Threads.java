@@ -45,6 +45,9 @@ final class Threads {
                 ending.remove();
             } catch (InterruptedException interrupt) {
                 isInterrupted = true;
+            } catch (OutOfMemoryError full) {
+                // Joining takes heap only while the thread is alive.
+                Thread.yield();
             }
         }
         if (isInterrupted) Thread.currentThread().interrupt();
