@@ -65,6 +65,7 @@ public final class FullHeap {
         try {
             sim.run();
         } catch (RuntimeException thrown) {
+            if (thrown != wrapper) throw thrown;
             throw caught;
         }
     }

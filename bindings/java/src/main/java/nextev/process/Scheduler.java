@@ -135,6 +135,7 @@ final class Scheduler {
     /** If a run or another call is under way, that call does the closing before it returns. */
     void close() {
         shouldClose = true;
+        // The calls before endBusyCall take heap too, when the JVM first links them.
         Headroom.freeReserveIfHeapRanOut();
         ProcessState process = turns.presentProcess();
         if (process != null && process.isAlive()) cancel(process);
