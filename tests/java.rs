@@ -49,7 +49,7 @@ fn check_processes(run: &impl Fn(&str) -> String, stories_in_cpp: &str, are_virt
 
     assert!(run(&format!("{java} Garage")).starts_with("What a third mechanic saves"));
     assert_eq!(run(&format!("{java} Unclosed")), "2 left\n");
-    let ways_to_fill = if are_virtual { 14 } else { 13 };
+    let ways_to_fill = if are_virtual { 16 } else { 15 };
     assert_eq!(run(&format!("{java} -Xmx32m FullHeap")), "closed\n".repeat(ways_to_fill));
     assert_eq!(run(&format!("{java} -Xmx32m SmallHeap")), "64 ran\n");
     let collections = run(&format!("{java} -Xmx32m -XX:+UseG1GC NearlyFullHeap"));

@@ -1,5 +1,6 @@
 import java.util.function.Consumer;
 import nextev.process.Servers;
+import nextev.process.SimProcess;
 import nextev.process.Simulation;
 
 /** However a model fills the heap, the run must end, and the simulation must close. */
@@ -109,6 +110,34 @@ public final class FullHeap {
         });
     }
 
+    private static void runOutAndLetGo() {
+        hoardUntilFull();
+        hoard = null;
+    }
+
+    private static void againAfterACancel(Simulation sim) {
+        SimProcess other = sim.spawn(() -> sim.hold(5));
+        sim.spawn(() -> {
+            runOutAndLetGo();
+            other.cancel();
+            while (true) hoardMore();
+        });
+    }
+
+    private static void againWhileClosing(Simulation sim) {
+        sim.spawn(() -> {
+            try {
+                sim.hold(5);
+            } finally {
+                hoardUntilFull();
+            }
+        });
+        sim.spawn(() -> {
+            sim.close();
+            runOutAndLetGo();
+        });
+    }
+
     private static void inShortRuns(Simulation sim) {
         byEvents(sim);
         while (true) sim.runUntil(sim.now() + 20);
@@ -155,6 +184,8 @@ public final class FullHeap {
         fill(FullHeap::byAnEventThatCatches);
         fill(FullHeap::byAnEventThatStops);
         fill(FullHeap::byAProcessThatHasClosed);
+        fill(FullHeap::againAfterACancel);
+        fill(FullHeap::againWhileClosing);
         fill(FullHeap::inShortRuns);
         // With platform threads, a line runs out of those first.
         if (Runtime.version().feature() >= 21) fill(FullHeap::byALine);

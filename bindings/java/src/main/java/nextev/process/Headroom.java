@@ -61,16 +61,21 @@ final class Headroom {
      */
     static Throwable failureOf(Runnable work) {
         Throwable failure = Failures.of(work);
-        if (failure != null) freeReserveIfHeapRanOut();
+        if (failure != null) freeReserveIfHeapIsFull();
         return failure;
     }
 
     /**
-     * Not for where the model goes on unchecked, since it would use up what is freed. The model may
-     * have caught or wrapped the error, but the JVM has then cleared the spare.
+     * A cleared spare shows that the heap has run out, even if the model caught the error. There
+     * may be room again by now, and then the model still needs its reserve.
      */
-    static void freeReserveIfHeapRanOut() {
-        if (spare.get() == null) reserve = null;
+    static void freeReserveIfHeapIsFull() {
+        if (reserve == null || spare.get() != null) return;
+        try {
+            setHeapAside();
+        } catch (OutOfMemoryError stillFull) {
+            reserve = null;
+        }
     }
 
     /**

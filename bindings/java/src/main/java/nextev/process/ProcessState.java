@@ -171,7 +171,7 @@ final class ProcessState extends EventHolder {
         } catch (Throwable thrown) {
             return thrown;
         } finally {
-            Headroom.freeReserveIfHeapRanOut();
+            Headroom.freeReserveIfHeapIsFull();
         }
     }
 

@@ -136,7 +136,7 @@ final class Scheduler {
     void close() {
         shouldClose = true;
         // The calls before endBusyCall take heap too, when the JVM first links them.
-        Headroom.freeReserveIfHeapRanOut();
+        Headroom.freeReserveIfHeapIsFull();
         ProcessState process = turns.presentProcess();
         if (process != null && process.isAlive()) cancel(process);
         if (isBusy.compareAndSet(false, true)) endBusyCall();
@@ -159,7 +159,7 @@ final class Scheduler {
     private void endBusyCall() {
         boolean closes = shouldClose && !isClosed;
         // The model may have filled the heap since it called close().
-        if (closes) Headroom.freeReserveIfHeapRanOut();
+        if (closes) Headroom.freeReserveIfHeapIsFull();
         try {
             if (closes) turns.drive(this::closeNow);
         } finally {
